@@ -1,0 +1,52 @@
+"""The `darega` command. A subcommand's module loads only when it is called, to start at once."""
+
+import sys
+from importlib import import_module
+from typing import NamedTuple
+
+import typer
+
+from nlp.problems import InputError
+
+
+class Command(NamedTuple):
+    module: str  # in this package, with a Typer `app`
+    summary: str
+    needs_database: bool = False
+
+
+COMMANDS = {
+    "serve": Command("serve", "Run the site and its job runner.", needs_database=True),
+    "campaign": Command("campaign", "Create, fill, open and export.", needs_database=True),
+    "questions": Command("questions", "Print the questions that files would give."),
+    "aggregate": Command("aggregate", "Decide questions from a file of votes."),
+    "replay": Command("replay", "Buy a file's votes as an adaptive campaign would."),
+    "analyser": Command("analyser", "Train the built-in analyser."),
+}
+
+app = typer.Typer(help="Collect omitted subjects from crowd workers.", no_args_is_help=True)
+
+
+def _register(name: str, command: Command) -> None:
+    @app.command(
+        name,
+        help=command.summary,
+        add_help_option=False,
+        context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+    )
+    def run(context: typer.Context) -> None:
+        if command.needs_database:
+            import_module("annotation.config.startup").start()
+        module = import_module(f"annotation.cli.{command.module}")
+        module.app(args=context.args, prog_name=f"darega {name}")
+
+
+for _name, _command in COMMANDS.items():
+    _register(_name, _command)
+
+
+def main() -> None:
+    try:
+        app()
+    except InputError as error:
+        sys.exit(f"Error: {error}")

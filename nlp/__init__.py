@@ -1,0 +1,1 @@
+"""Language and statistics: plain functions and immutable records, with no Django."""

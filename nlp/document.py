@@ -1,0 +1,66 @@
+"""An analysed document, whichever analyser or file it came from.
+
+Offsets count code points in `Document.text`, end exclusive. The records are named tuples because
+an import makes millions of them.
+"""
+
+from typing import NamedTuple
+
+CASES = ("ガ", "ヲ", "ニ")
+
+
+class RawDocument(NamedTuple):
+    """Text exactly as the user gave it."""
+
+    id: str
+    text: str
+
+
+class Morpheme(NamedTuple):
+    """A word with its JUMAN tags; "*" stands for a tag that does not apply."""
+
+    start: int
+    end: int
+    surface: str  # as the analyser saw it, which may be a normal form of text[start:end]
+    pos: str
+    subpos: str
+    conjugation_type: str
+    conjugation_form: str
+    lemma: str
+    reading: str
+
+
+class Tag(NamedTuple):
+    """A `<rel>` tag. It points at a phrase of the document, or at `referent` outside the text."""
+
+    relation: str  # ガ, ヲ, =, …
+    phrase: int | None
+    referent: str = ""  # 著者, 読者, 不特定:人, …
+    mode: str = ""  # AND, OR or ？ on a further argument of the same relation
+
+
+class Phrase(NamedTuple):
+    """A base phrase (基本句). Phrases are numbered through the whole document."""
+
+    sentence: int
+    morphemes: tuple[Morpheme, ...]
+    parent: int | None
+    link: str  # D depends, P coordinates, A apposes, I coordinates in part
+    starts_bunsetsu: bool
+    omitted: tuple[str, ...] = ()  # the cases that this predicate leaves unsaid
+    tags: tuple[Tag, ...] = ()
+
+    @property
+    def start(self) -> int:
+        return self.morphemes[0].start
+
+    @property
+    def end(self) -> int:
+        return self.morphemes[-1].end
+
+
+class Document(NamedTuple):
+    id: str
+    text: str
+    phrases: tuple[Phrase, ...]
+    knp: str = ""  # the document's own lines, when it was read from KNP

@@ -1,0 +1,58 @@
+"""A question and its options."""
+
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+
+class Kind(StrEnum):
+    PHRASE = "phrase"
+    AUTHOR = "author"
+    READER = "reader"
+    UNSPECIFIED = "unspecified"
+    NONE = "none"
+    OTHER = "other"
+
+
+UNSPECIFIED_TYPES = ("人", "物", "状況")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class Option(NamedTuple):
+    kind: Kind
+    start: int = 0
+    end: int = 0
+    phrase: int | None = None  # the head of the noun phrase, where a tag points
+
+    def to_record(self, text: str) -> dict[str, Any]:
+        if self.kind != Kind.PHRASE:
+            return {"kind": self.kind}
+        return {"kind": self.kind, **_span_record(Span(self.start, self.end), text)}
+
+
+FIXED_OPTIONS = tuple(Option(kind) for kind in Kind if kind != Kind.PHRASE)
+
+
+class Question(NamedTuple):
+    case: str
+    phrase: int  # the phrase of the predicate that carries the tag
+    predicate: Span  # the whole predicate, voice and auxiliaries included
+    wording: str  # the predicate as it reads in 何（誰）が「…」
+    blank: int  # where （＿＿）が goes
+    shown: Span  # the part of the text that a worker reads
+    options: tuple[Option, ...]  # phrases in text order, then FIXED_OPTIONS
+
+    def to_record(self, document_id: str, text: str) -> dict[str, Any]:
+        return {
+            "document": document_id,
+            "case": self.case,
+            "predicate": _span_record(self.predicate, text),
+            "options": [option.to_record(text) for option in self.options],
+        }
+
+
+def _span_record(span: Span, text: str) -> dict[str, Any]:
+    return {"start": span.start, "end": span.end, "text": text[span.start : span.end]}

@@ -1,0 +1,27 @@
+import os
+import tarfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def outside_data():
+    """The folder of public data that is not part of the project."""
+    folder = os.environ.get("DAREGA_TEST_DATA")
+    if not folder:
+        pytest.skip("DAREGA_TEST_DATA does not name the folder of public test data")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def kwdlc(outside_data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpora")
+    with tarfile.open(outside_data / "corpora.tar.xz") as archive:
+        wanted = (member for member in archive if "KWDLC/" in member.name)
+        archive.extractall(folder, wanted, filter="data")
+    return folder / "KWDLC"
