@@ -1,15 +1,20 @@
 """How large an input may be. docs/input.md states these for users."""
 
-from nlp.problems import Problem, gettext_noop
+from nlp.problems import InputError, Problem, gettext_noop
 
 MEGABYTE = 1024 * 1024
 
 FILE_BYTES = 4096 * MEGABYTE  # a file, or all that an archive unpacks to
+WORKBOOK_BYTES = 256 * MEGABYTE  # a workbook, unpacked, since its strings are held in memory
+ARCHIVE_FILES = 200_000
 LINE_CHARACTERS = 4_000_000
 DOCUMENT_CHARACTERS = 200_000
 SENTENCE_CHARACTERS = 2_000
 KNP_DOCUMENT_CHARACTERS = 50_000_000  # KNP writes some hundred characters for each one of text
 
+LARGE_FILE = gettext_noop(
+    "The file holds more than %(limit)s MB when unpacked. Divide it into smaller files."
+)
 LONG_DOCUMENT = gettext_noop(
     "The document is longer than %(limit)s characters. Divide it into shorter documents."
 )
@@ -17,3 +22,8 @@ LONG_DOCUMENT = gettext_noop(
 
 def long_document(file: str, line: int | None) -> Problem:
     return Problem(LONG_DOCUMENT, {"limit": DOCUMENT_CHARACTERS}, file, line)
+
+
+def check_size(size: int, limit: int, file: str) -> None:
+    if size > limit:
+        raise InputError(Problem(LARGE_FILE, {"limit": limit // MEGABYTE}, file))

@@ -1,0 +1,70 @@
+"""Bytes to text."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from charset_normalizer import from_bytes
+
+from nlp.formats import limits
+from nlp.problems import InputError, Problem, gettext_noop
+
+BROKEN_CHARACTERS = gettext_noop(
+    "The text has broken characters. Correct them, or save the file again as UTF-8."
+)
+LONG_LINE = gettext_noop(
+    "This line is longer than %(limit)s characters, so the file was read no further. "
+    "Put each document on a line of its own."
+)
+
+_ENCODINGS = ["utf_8", "cp932", "euc_jp", "utf_16"]
+_CHUNK = 256 * 1024
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def detect_encoding(data: bytes) -> str:
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
+    return match.encoding if match else "utf_8"
+
+
+def is_broken(text: str) -> bool:
+    """Whether the text holds bytes that `read_lines` could not decode."""
+    return _SURROGATE.search(text) is not None
+
+
+def read_lines(stream: IO[bytes], file: str) -> Iterator[str]:
+    """A file's lines, each ending in "\\n" whatever it ended in, except perhaps the last.
+
+    Bytes that do not decode stay in their line for `is_broken` to find, so that they cost one
+    document and not the file.
+    """
+    # The sample must not end inside a character: it runs to a line feed, of two bytes in UTF-16.
+    chunk = stream.read(_CHUNK)
+    rest = stream.readline(limits.LINE_CHARACTERS)
+    chunk += rest
+    encoding = detect_encoding(chunk + b"\0" if rest and len(chunk) % 2 else chunk)
+    characters = codecs.getincrementaldecoder(encoding)("surrogateescape")
+    decoder = io.IncrementalNewlineDecoder(characters, translate=True)
+    pending, count = "", 0
+    while True:
+        try:
+            *lines, pending = (pending + decoder.decode(chunk, final=not chunk)).split("\n")
+        except UnicodeDecodeError:
+            raise InputError(Problem(BROKEN_CHARACTERS, file=file, line=count + 1)) from None
+        for line in lines:
+            count += 1
+            yield _checked(line, file, count) + "\n"
+        last = _checked(pending, file, count + 1)
+        if not chunk:
+            if last:
+                yield last
+            return
+        chunk = stream.read(_CHUNK)
+
+
+def _checked(line: str, file: str, number: int) -> str:
+    if len(line) > limits.LINE_CHARACTERS:
+        raise InputError(Problem(LONG_LINE, {"limit": limits.LINE_CHARACTERS}, file, number))
+    return line.removeprefix("\ufeff")  # on any line, since people join files with cat
