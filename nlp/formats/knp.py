@@ -177,6 +177,8 @@ def _morpheme(match: re.Match[str], start: int) -> Morpheme:
     surface, reading, lemma, pos, subpos, kind, form = match.groups()
     if "\\" in surface:
         surface, reading, lemma = map(knp_lines.unescape, (surface, reading, lemma))
+    elif surface in knp_lines.NARROWED and match.string.endswith(knp_lines.WAS_NARROW):
+        surface = reading = lemma = knp_lines.NARROWED[surface]
     return Morpheme(start, start + len(surface), surface, pos, subpos, kind, form, lemma, reading)
 
 

@@ -11,13 +11,20 @@ END = "EOS"
 _WORD = r"([^ ]+|\\? )"
 MORPHEME = re.compile(rf"{_WORD} {_WORD} {_WORD}" + r" ([^ ]+) \d+" * 4 + r"(?: |$)")
 
+LONGEST_TARGET = 500
 REL = re.compile(
-    r'<rel type="([^"]+)"(?: mode="([^"]*)")? target="(.{1,500}?)"'
+    rf'<rel type="([^"]+)"(?: mode="([^"]*)")? target="(.{{1,{LONGEST_TARGET}}}?)"'
     r'(?: sid="([^"]*)" id="(\d{1,9})")?/>'
 )
 
 SPACE = r"\␣"
 _ESCAPES = {SPACE: " ", "\\ ": " ", r"\t": "\t"}
+
+# pyknp cannot read a word that starts with one of these, so we write it wide and mark it as
+# Juman++ marks the characters that it widens.
+WIDENED = {"*": "＊", "+": "＋", "#": "＃"}
+NARROWED = {wide: narrow for narrow, wide in WIDENED.items()}
+WAS_NARROW = '"元半角"'
 
 
 def unescape(word: str) -> str:
