@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from nlp.document import Document, Morpheme, Phrase, Tag
 from nlp.formats import knp_lines, limits
+from nlp.formats.encoding import BROKEN_CHARACTERS, is_broken
 from nlp.formats.knp_lines import BUNSETSU, END, HEADER, MORPHEME, PHRASE, REL
 from nlp.formats.knp_omission import omitted_cases
 from nlp.problems import InputError, Problem, gettext_noop
@@ -27,6 +28,10 @@ UNFINISHED_SENTENCE = gettext_noop(
 BAD_DEPENDENCY = gettext_noop(
     "This phrase depends on itself or on a phrase that its sentence does not have, so its "
     "document was left out. Correct the line, or analyse the document again."
+)
+LONG_SENTENCE = gettext_noop(
+    "This sentence is longer than %(limit)s characters, so its document was left out. "
+    "Divide the sentence and analyse the document again, or upload it as text."
 )
 NOT_TAB = gettext_noop(
     "This is KNP's tree or Juman++'s output, which has no phrase lines. Run KNP with -tab."
@@ -121,6 +126,10 @@ class _Sentence(NamedTuple):
 
 
 def parse_knp(source: KnpLines) -> Document | Problem:
+    if is_broken(source.knp):
+        lines = enumerate(source.knp.split("\n"), source.line)
+        number = next(number for number, line in lines if is_broken(line))
+        return Problem(BROKEN_CHARACTERS, file=source.file, line=number)
     try:
         sentences = _sentences(source)
         phrases = _phrases(sentences)
@@ -141,12 +150,12 @@ def _fault(template: str, line: int) -> InputError:
 def _sentences(source: KnpLines) -> list[_Sentence]:
     sentences: list[_Sentence] = []
     sentence: _Sentence | None = None
-    offset, starts_bunsetsu = 0, False
+    start, offset, starts_bunsetsu = 0, 0, False
     for number, line in enumerate(source.knp.split("\n"), source.line):
         if match := HEADER.match(line):
             if sentence:
                 raise _unfinished(sentence)
-            sentence = _Sentence(number, match[1], [])
+            sentence, start = _Sentence(number, match[1], []), offset
         elif sentence and (match := PHRASE.match(line)):
             sentence.phrases.append(_PhraseLines(number, match, starts_bunsetsu, []))
             starts_bunsetsu = False
@@ -159,6 +168,9 @@ def _sentences(source: KnpLines) -> list[_Sentence]:
         elif sentence and line.strip() == END:
             if not sentence.phrases:
                 raise _unfinished(sentence)
+            if offset - start > limits.KNP_SENTENCE_CHARACTERS:
+                limit = {"limit": limits.KNP_SENTENCE_CHARACTERS}
+                raise InputError(Problem(LONG_SENTENCE, limit, line=sentence.number))
             sentences.append(sentence)
             sentence = None
         elif not _is_remark(line):

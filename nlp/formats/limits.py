@@ -4,12 +4,14 @@ from nlp.problems import InputError, Problem, gettext_noop
 
 MEGABYTE = 1024 * 1024
 
-FILE_BYTES = 4096 * MEGABYTE  # a file, or all that an archive unpacks to
+FILE_BYTES = 2048 * MEGABYTE  # a file, or all that an archive unpacks to
 WORKBOOK_BYTES = 256 * MEGABYTE  # a workbook, unpacked, since its strings are held in memory
+WHOLE_FILE_CHARACTERS = 20_000_000  # a web page or a JSON array, which are parsed whole
 ARCHIVE_FILES = 200_000
 LINE_CHARACTERS = 4_000_000
 DOCUMENT_CHARACTERS = 200_000
-SENTENCE_CHARACTERS = 2_000
+ID_CHARACTERS = 180
+KNP_SENTENCE_CHARACTERS = 2_000  # the sentence splitter cuts those of raw text much shorter
 KNP_DOCUMENT_CHARACTERS = 50_000_000  # KNP writes some hundred characters for each one of text
 
 LARGE_FILE = gettext_noop(

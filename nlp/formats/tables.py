@@ -10,12 +10,12 @@ from typing import IO
 
 from nlp.formats import limits, workbooks
 from nlp.formats.encoding import BROKEN_CHARACTERS, is_broken, read_lines
+from nlp.formats.records import unopened
 from nlp.problems import InputError, Problem, gettext_noop
 
 Row = tuple[int, list[str]]  # the line that it starts on, and its cells
 IsHeader = Callable[[list[str]], bool]
 
-UNREADABLE = gettext_noop("The file cannot be opened (%(reason)s). Check its name and permissions.")
 OPEN_QUOTE = gettext_noop(
     "A quotation mark on this line is never closed, so the file was read no further. "
     "Close it, or save the file again from a spreadsheet."
@@ -47,7 +47,7 @@ def read_table(path: Path, name: str, *, is_header: IsHeader | None = None) -> I
                 unheaded = unheaded or top + list(islice(rows, _TITLE_ROWS))
             yield from _tidied(unheaded, name)
     except OSError as error:
-        raise InputError(Problem(UNREADABLE, {"reason": error.strerror or ""}, name)) from None
+        raise InputError(unopened(error, name)) from None
 
 
 def column_name(cell: str) -> str:
@@ -63,10 +63,13 @@ def read_sheets(
         for rows in workbooks.read_sheets(stream, file):
             yield _from_header(rows, is_header)
     else:
-        lines = read_lines(stream, file)
-        sample = list(islice(lines, _SAMPLE_LINES))
-        separator = _separator(sample, file, is_header)
-        yield _from_header(_split(chain(sample, lines), separator, file), is_header)
+        yield read_separated(read_lines(stream, file), file, is_header)
+
+
+def read_separated(lines: Iterator[str], file: str, is_header: IsHeader | None) -> Iterator[Row]:
+    sample = list(islice(lines, _SAMPLE_LINES))
+    separator = _separator(sample, file, is_header)
+    return _from_header(_split(chain(sample, lines), separator, file), is_header)
 
 
 def filled(cells: list[str]) -> int:

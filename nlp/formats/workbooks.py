@@ -24,13 +24,15 @@ def read_sheets(stream: IO[bytes], file: str) -> Iterator[Iterator[tuple[int, li
     """The numbered rows of each visible sheet."""
     from openpyxl import load_workbook
 
-    data = stream.read(limits.WORKBOOK_BYTES + 1)
-    limits.check_size(len(data), limits.WORKBOOK_BYTES, file)
+    if not stream.seekable():
+        data = stream.read(limits.WORKBOOK_BYTES + 1)
+        limits.check_size(len(data), limits.WORKBOOK_BYTES, file)
+        stream = io.BytesIO(data)
     with _refusing_damage(file), warnings.catch_warnings(action="ignore"):
-        with zipfile.ZipFile(io.BytesIO(data)) as parts:
+        with zipfile.ZipFile(stream) as parts:
             size = sum(part.file_size for part in parts.infolist())
         limits.check_size(size, limits.WORKBOOK_BYTES, file)
-        workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        workbook = load_workbook(stream, read_only=True, data_only=True)
     with closing(workbook):
         for sheet in workbook.worksheets:
             if sheet.sheet_state == "visible":

@@ -1,0 +1,83 @@
+"""The arguments and options of every command that reads documents."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nlp.document import CASES
+from nlp.formats.archives import readable
+from nlp.intake import ANALYSERS, UNITS, Source
+
+_CASE_NAMES = {
+    name: case
+    for case, names in zip(CASES, ("ガ が ga", "ヲ を wo o", "ニ に ni"), strict=True)
+    for name in names.split()
+}
+
+
+def _one_of(choices: Sequence[str], value: str) -> str:
+    if value.lower() not in choices:
+        raise typer.BadParameter(f"choose one of {', '.join(choices)}.")
+    return value.lower()
+
+
+Files = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="FILE...",
+        help="Text, JSON Lines, CSV, TSV, Excel, HTML or KNP files; folders or archives of them.",
+        show_default=False,
+    ),
+]
+Sentences = Annotated[
+    str,
+    typer.Option(metavar="N|all", help="Ask about this many sentences of each raw document."),
+]
+Cases = Annotated[str, typer.Option(metavar="ガ,ヲ,ニ", help="The cases to ask about.")]
+Following = Annotated[
+    int, typer.Option(min=0, help="Show this many sentences after the predicate's.")
+]
+Unit = Annotated[
+    str | None,
+    typer.Option(
+        metavar="|".join(UNITS),
+        parser=lambda value: _one_of(UNITS, value),
+        help="What one document of a plain-text file is. Assumed from each file if not given.",
+    ),
+]
+TextColumn = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The column or JSON field of the text; or a column number."),
+]
+Analyser = Annotated[
+    str,
+    typer.Option(
+        metavar="|".join(ANALYSERS),
+        parser=lambda value: _one_of(ANALYSERS, value),
+        help="The built-in analyser, or an installed Juman++ and KNP.",
+    ),
+]
+
+
+def sources(files: Sequence[Path]) -> list[Source]:
+    return [Source(path, readable(os.fsencode(path))) for path in files]
+
+
+def parse_sentences(value: str) -> int | None:
+    if value.lower() == "all":
+        return None
+    if not value.isdecimal() or int(value) < 1:
+        raise typer.BadParameter("give a number from 1 up, or all.", param_hint="--sentences")
+    return int(value)
+
+
+def parse_cases(value: str) -> tuple[str, ...]:
+    names = re.findall(r"[a-z]+|[^\s,、格]", unicodedata.normalize("NFKC", value).lower())
+    if not names or not all(name in _CASE_NAMES for name in names):
+        raise typer.BadParameter(f"choose among {','.join(CASES)}.", param_hint="--cases")
+    return tuple(case for case in CASES if case in map(_CASE_NAMES.get, names))

@@ -1,0 +1,92 @@
+"""Spread work over the processor's cores, once there proves to be enough of it."""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from nlp.problems import InputError, Problem, gettext_noop
+
+PROCESS_DIED = gettext_noop(
+    "A process that was analysing the documents was stopped, perhaps for lack of memory. "
+    "Try again, with DAREGA_PROCESSES set to a smaller number."
+)
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+# Each new process takes a good part of a second to load the analyser.
+SECONDS_ALONE = 2.0
+
+
+def map_in_order(
+    work: Callable[[Task], Result], tasks: Iterator[Task], stays_here: Callable[[Task], bool]
+) -> Iterator[Result]:
+    """Like `map`, with only a few tasks in hand at a time."""
+    count, spent = _processes(), 0.0
+    for task in tasks:
+        started = time.monotonic()
+        result = work(task)
+        spent += 0 if stays_here(task) else time.monotonic() - started
+        yield result
+        if count > 1 and spent >= SECONDS_ALONE:
+            yield from _map_in_pool(work, tasks, stays_here, count)
+
+
+def _map_in_pool(
+    work: Callable[[Task], Result],
+    tasks: Iterator[Task],
+    stays_here: Callable[[Task], bool],
+    count: int,
+) -> Iterator[Result]:
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # The job runner has threads, which a forked process would inherit in mid-step.
+    pool = ProcessPoolExecutor(count, get_context("spawn"), _start_process)
+    pending: deque[Future[Result]] = deque()
+    try:
+        for task in tasks:
+            if stays_here(task):
+                pending.append(Future())
+                pending[-1].set_result(work(task))
+            else:
+                pending.append(pool.submit(work, task))
+            if len(pending) > 2 * count:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenExecutor as error:
+        raise InputError(Problem(PROCESS_DIED)) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def use_one_blas_thread() -> None:
+    """Call before NumPy loads: on matrices this small, its other threads only spin."""
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, "1")
+
+
+def _processes() -> int:
+    chosen = os.environ.get("DAREGA_PROCESSES", "")
+    if chosen.isdecimal():
+        return int(chosen)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start_process() -> None:
+    use_one_blas_thread()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C and shuts the pool
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
