@@ -1,0 +1,92 @@
+"""Choose where （＿＿）が, を or に reads naturally.
+
+The blank starts at the predicate and moves left over its dependents for as long as the usual word
+order asks: a subject comes before objects and adverbs, but after topics and other clauses.
+"""
+
+from collections.abc import Sequence
+
+from nlp.document import Morpheme, Phrase
+from nlp.questions.predicates import Predicate, skip_marks
+from nlp.questions.wording import LIGHT_VERBS
+
+_COMES_BEFORE = {
+    "ガ": {"を", "に", "へ", "と", "で", "から", "まで", "より", "も", "でも", "しか", "など"},
+    "ヲ": {"に", "へ", "と"},
+    "ニ": {"を", "と"},
+}
+# Verbs that work as particles: について, として, によって.
+_PARTICLE_VERBS = {
+    "ついて",
+    "つき",
+    "して",
+    "よって",
+    "より",
+    "対して",
+    "関して",
+    "おいて",
+    "向けて",
+}
+_FARTHEST = 40  # phrases
+
+
+def place_blank(phrases: Sequence[Phrase], predicate: Predicate, case: str) -> int:
+    first, head = predicate.first, predicate.phrase
+    lowest = max(head - _FARTHEST, 0)
+    while first > lowest and first <= (phrases[first - 1].parent or -1) <= head:
+        child = start = first - 1
+        while start > lowest and start <= (phrases[start - 1].parent or -1) <= child:
+            start -= 1
+        if not _comes_before(phrases[start:first], predicate, first == predicate.first, case):
+            break
+        first = start
+    morphemes = [m for phrase in phrases[first : predicate.first] for m in phrase.morphemes]
+    morphemes += predicate.morphemes
+    return morphemes[skip_marks(morphemes)].start
+
+
+def _comes_before(
+    dependent: Sequence[Phrase], predicate: Predicate, is_adjacent: bool, case: str
+) -> bool:
+    """Whether the blank belongs before a dependent, given as all the phrases under it."""
+    phrase = dependent[-1]
+    words = [m for m in phrase.morphemes if m.pos != "特殊"] or phrase.morphemes
+    last = words[-1]
+    if _modifies_noun(last) or (phrase.link != "D" and not any(map(_is_verb, words))):
+        return True
+    if phrase.morphemes[-1].subpos == "読点" or words[0].subpos == "副詞的名詞":
+        return False
+    if last.surface[-1] in "にとく" and is_adjacent and predicate.morphemes[0].lemma in LIGHT_VERBS:
+        return True
+    if len(dependent) > 1 and words[0].surface in _PARTICLE_VERBS:
+        if dependent[-2].morphemes[-1].surface in ("に", "と"):
+            return case == "ガ" and last.surface != "は" and not _has_clause(dependent[:-1])
+    # Before a clause, the blank would be read as that clause's own.
+    if _has_clause(dependent):
+        return False
+    if last.pos == "助詞":
+        return last.surface in _COMES_BEFORE[case]
+    if last.pos in ("接続詞", "感動詞") or last.subpos == "時相名詞":
+        return False
+    return is_adjacent and last.conjugation_form[-2:] != "テ形" and phrase.link == "D"
+
+
+def _modifies_noun(last: Morpheme) -> bool:
+    form = last.conjugation_form
+    return (
+        last.surface in ("の", "や")
+        or "連体" in last.pos + last.subpos + form
+        or form.endswith(("基本形", "タ形"))
+    )
+
+
+def _is_verb(morpheme: Morpheme) -> bool:
+    return morpheme.pos in ("動詞", "判定詞", "形容詞")
+
+
+def _has_clause(phrases: Sequence[Phrase]) -> bool:
+    return any(
+        m.pos in ("動詞", "判定詞", "助動詞") or m.surface == "が"
+        for phrase in phrases
+        for m in phrase.morphemes
+    )

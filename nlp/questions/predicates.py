@@ -1,0 +1,93 @@
+"""Find the whole predicate around each phrase that omits a case."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from nlp.document import Document, Morpheme, Phrase
+from nlp.questions.records import Span
+
+_DO_OR_BECOME = "(?:な[るりっれら]|す[るれ]|し[てたまなよ]|いたし)"
+_EXIST = "(?:あ[るりっれ]|な[いくかけ]|ござ)"
+# What adds only voice, aspect or mood to the predicate before it. Analysers disagree on where its
+# phrases divide, so it is recognised in the text, from any boundary between phrases.
+_AUXILIARY = re.compile(
+    rf"(?:こと|事)(?:[がもは]?(?:でき|出来|可能)|[がもは]{_EXIST}|[にと]{_DO_OR_BECOME})"
+    r"|(?<=こと[がもは])(?:でき|出来|可能)"
+    rf"|必要[がはも]{_EXIST}"
+    rf"|ように{_DO_OR_BECOME}|(?<=ように|ことに){_DO_OR_BECOME}"
+    r"|(?<=[てで])(?:いただ|頂[かきくけこい]|くださ|下さ|ほし[いくか]|欲し[いくか]|もら[わいうえおっ])"
+    r"|(?:(?<=なければ)|(?<=なくては)|(?<=ないと)|(?<=ては))(?:ならな|なりませ|いけな|いけませ)"
+    r"|(?<=かも)(?:しれ|知れ)|(?<=ざるを)[得え]"
+)
+_LONGEST_COMPOUND = 8  # phrases to either side
+
+
+class Predicate(NamedTuple):
+    phrase: int  # the one that carries the tags
+    first: int  # of the phrases that it covers
+    span: Span
+    morphemes: Sequence[Morpheme]
+
+
+def find_predicates(document: Document, cases: Sequence[str]) -> Iterator[Predicate]:
+    """The predicates that omit any of the cases, in order and without overlap."""
+    phrases, wanted, free = document.phrases, set(cases), 0
+    for index, phrase in enumerate(phrases):
+        if index < free or wanted.isdisjoint(phrase.omitted):
+            continue
+        if index and _continued_until(document, index - 1) >= index:
+            continue  # the subject is that of the predicate which this one continues
+        first = last = index
+        while first > max(free, index - _LONGEST_COMPOUND) and _joins_compound(phrases, first):
+            first -= 1
+        while last < index + _LONGEST_COMPOUND and (end := _continued_until(document, last)) > last:
+            last = end
+        free = last + 1
+        morphemes = _trim([m for part in phrases[first:free] for m in part.morphemes])
+        yield Predicate(index, first, Span(morphemes[0].start, morphemes[-1].end), morphemes)
+
+
+def _joins_compound(phrases: Sequence[Phrase], index: int) -> bool:
+    """Whether a phrase makes one word with the phrase before it, as in 一括登録する."""
+    before = phrases[index - 1].morphemes[-1]
+    return not (
+        phrases[index].starts_bunsetsu
+        or before.pos in ("副詞", "助詞", "動詞")
+        or before.subpos in ("時相名詞", "読点")
+    )
+
+
+def _continued_until(document: Document, index: int) -> int:
+    """The last phrase of an auxiliary that follows a predicate's phrase, or the phrase itself."""
+    phrases, last = document.phrases, index
+    auxiliary = _AUXILIARY.match(document.text, phrases[index].end)
+    if auxiliary and any(m.conjugation_form != "*" for m in phrases[index].morphemes):
+        while (
+            last + 1 < len(phrases)
+            and phrases[last + 1].start < auxiliary.end()
+            and phrases[last + 1].sentence == phrases[index].sentence
+        ):
+            last += 1
+    return last
+
+
+def _trim(morphemes: list[Morpheme]) -> list[Morpheme]:
+    """Without the marks before it and the particles and marks after it."""
+    end = len(morphemes)
+    while end > 1 and morphemes[end - 1].pos in ("特殊", "助詞", "接続詞"):
+        end -= 1
+    # The dictionary often takes the copula で for the particle.
+    if morphemes[end - 1].conjugation_form == "*":
+        end += [m.surface[0] for m in morphemes[end : end + 1]] == ["で"]
+    return morphemes[skip_marks(morphemes[:end]) : end]
+
+
+def skip_marks(morphemes: Sequence[Morpheme]) -> int:
+    """How many morphemes at the start are bullets, or brackets that do not close among them."""
+    skipped = 0
+    while skipped < len(morphemes) - 1 and morphemes[skipped].pos == "特殊":
+        if morphemes[skipped].subpos == "括弧始" and any(m.subpos == "括弧終" for m in morphemes):
+            break
+        skipped += 1
+    return skipped

@@ -1,0 +1,61 @@
+"""Learn which noun phrases are likely answers, from experts' tags on analysed text."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from nlp.analysis.examples import arguments, phrases_by_offset
+from nlp.document import CASES, Document
+from nlp.questions.build import draft_questions
+from nlp.questions.ranking import Weights, describe_noun, describe_places
+
+RAREST_FEATURE = 8
+PENALTY = 1.0
+STEPS = 300
+
+
+def train_ranking(experts: Sequence[Document], analysed: Sequence[Document]) -> Weights:
+    """`analysed` is the analyser's reading of each of the experts' documents."""
+    pairs = list(zip(experts, analysed, strict=True))
+    return {case: _fit([row for pair in pairs for row in _rows(*pair, case)]) for case in CASES}
+
+
+def save_ranking(weights: Weights, path: Path) -> None:
+    text = json.dumps(weights, ensure_ascii=False, indent=0, sort_keys=True)
+    path.write_text(text + "\n", encoding="utf-8")
+
+
+def _rows(expert: Document, document: Document, case: str) -> Iterator[tuple[list[str], bool]]:
+    """The features of every noun that a question could offer, and whether it is an answer."""
+    under, phrases = phrases_by_offset(expert), document.phrases
+    for _, predicate, _, nouns in draft_questions(document, [case]):
+        phrase = phrases[predicate.phrase]
+        covered = (expert.phrases[index] for index in set(under[phrase.start : phrase.end]))
+        answers = {tag.phrase for tagged in covered for tag in arguments(tagged, case)}
+        places = describe_places(phrases, nouns, predicate.phrase)
+        for noun, place in zip(nouns, places, strict=True):
+            yield [*describe_noun(phrases, noun), *place], under[noun.end - 1] in answers
+
+
+def _fit(rows: Sequence[tuple[list[str], bool]]) -> dict[str, float]:
+    """Logistic regression with an L2 penalty, by AdaGrad on all the rows at once."""
+    if not rows:
+        return {}
+    counts = Counter(feature for features, _ in rows for feature in features)
+    names = ["", *sorted(feature for feature, count in counts.items() if count >= RAREST_FEATURE)]
+    numbers = {name: number for number, name in enumerate(names)}
+    columns = np.array([[numbers.get(feature, 0) for feature in features] for features, _ in rows])
+    answers = np.array([answer for _, answer in rows])
+    weights, squares = np.zeros(len(names)), np.full(len(names), 1e-8)
+    for _ in range(STEPS):
+        errors = 1 / (1 + np.exp(-weights[columns].sum(1))) - answers
+        gradient = np.bincount(columns.ravel(), errors.repeat(columns.shape[1]), len(names))
+        gradient += PENALTY * weights
+        squares += gradient**2
+        weights -= 0.5 * gradient / np.sqrt(squares)
+        weights[0] = 0
+    rounded = zip(names, weights.round(2).tolist(), strict=True)
+    return {name: weight for name, weight in rounded if abs(weight) >= 0.05}
