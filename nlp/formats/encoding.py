@@ -19,14 +19,15 @@ LONG_LINE = gettext_noop(
     "Put each document on a line of its own."
 )
 
-_ENCODINGS = ["utf_8", "cp932", "euc_jp", "utf_16"]
+# Strictest first: much UTF-8 and EUC-JP is also valid cp932, and seldom the other way round.
+_ENCODINGS = ["utf_16", "utf_8", "euc_jp", "cp932"]
 _CHUNK = 256 * 1024
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def detect_encoding(data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
-    return match.encoding if match else "utf_8"
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10)
+    return min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
 
 
 def is_broken(text: str) -> bool:

@@ -201,12 +201,11 @@ def _phrases(sentences: list[_Sentence]) -> list[Phrase]:
         indexes[sentence.sid] = range(count, count := count + len(sentence.phrases))
     phrases: list[Phrase] = []
     for position, sentence in enumerate(sentences):
-        first = len(phrases)
-        for own, lines in enumerate(sentence.phrases):
-            parent = int(lines.match[1])
+        first, parents = len(phrases), [int(lines.match[1]) for lines in sentence.phrases]
+        for own, (lines, parent) in enumerate(zip(sentence.phrases, parents, strict=True)):
             if not lines.morphemes:
                 raise _fault(DAMAGED_LINE, lines.number)
-            if parent == own or not -1 <= parent < len(sentence.phrases):
+            if not -1 <= parent < len(parents) or _is_circular(parents, own):
                 raise _fault(BAD_DEPENDENCY, lines.number)
             phrases.append(
                 Phrase(
@@ -219,6 +218,14 @@ def _phrases(sentences: list[_Sentence]) -> list[Phrase]:
                 )
             )
     return phrases
+
+
+def _is_circular(parents: list[int], own: int) -> bool:
+    """A phrase may depend on an earlier one, as in KWJA's output, but not on itself in the end."""
+    parent = parents[own]
+    while 0 <= parent < own:  # these have been checked already
+        parent = parents[parent]
+    return parent == own
 
 
 def _tags(line: str, indexes: dict[str, range]) -> Iterator[Tag]:

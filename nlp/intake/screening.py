@@ -15,7 +15,7 @@ NOT_JAPANESE = gettext_noop(
 )
 DUPLICATE = gettext_noop("The document repeats an earlier one, so it was skipped.")
 
-_KANA = re.compile("[ぁ-ゖァ-ヺｦ-ﾝ]+")
+_KANA = re.compile("[ぁ-ゖァ-ヺ]+")
 _NO_LANGUAGE = re.compile(r"https?://[!-~]+|<[ -;=?-~]{1,500}>|[\W\d_]+")
 _LETTERS_PER_KANA = 12  # Japanese is about half kana; English or Chinese may quote a little
 
