@@ -1,0 +1,1 @@
+"""From votes to decisions: thresholds, worker skill, stopping, screening and agreement."""

@@ -1,0 +1,130 @@
+"""Vote files (`question,worker,label`), their option files, and the decisions made from them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from nlp.aggregation.records import Ballot
+from nlp.aggregation.skills import Skills, Voted
+from nlp.aggregation.weighted import decide, weigh
+from nlp.formats.csv_export import csv_chunks
+from nlp.formats.tables import column_name, read_table
+from nlp.problems import InputError, Problem, gettext_noop
+
+JOIN = "|"
+MOST_SHARED_LABELS = 100  # past this, labels are taken to belong to their own questions
+MOST_KINDS = 16  # a worker's skill has a figure for each pair of kinds
+
+NO_HEADER = gettext_noop("No header was found. Put a row with the columns %(columns)s at the top.")
+NO_ROWS = gettext_noop("The file has no rows below its header. Check that it is the right file.")
+EMPTY_CELL = gettext_noop("The column “%(column)s” is empty here. Fill it in, or delete the row.")
+EXTRA_CELLS = gettext_noop(
+    "The row has more cells than the header. Join several ticks with |, and put quotation marks "
+    "around a cell that holds the separator."
+)
+VOTED_TWICE = gettext_noop(
+    "Worker “%(worker)s” has already answered question “%(question)s” differently. "
+    "Keep one row, and join several ticks with |."
+)
+NOT_OFFERED = gettext_noop(
+    "Question “%(question)s” has no option “%(label)s”. Correct it, or add it to the options file."
+)
+
+
+class VoteFile(NamedTuple):
+    """Three lists that run side by side, in the order in which the questions first appear."""
+
+    names: list[str]
+    labels: list[list[str]]
+    questions: list[Voted]
+
+
+def read_votes(path: Path, options: Path | None = None) -> VoteFile:
+    """Without a file of options, each question offers every label that the file holds."""
+    offered = _read_options(options) if options else None
+    votes: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
+    for line, (question, worker, label) in _rows(path, ("question", "worker", "label")):
+        ticks = tuple(sorted({tick.strip() for tick in label.split(JOIN)} - {""}))
+        if not ticks:
+            raise InputError(Problem(EMPTY_CELL, {"column": "label"}, str(path), line))
+        if votes[question].setdefault(worker, ticks) != ticks:
+            values = {"worker": worker, "question": question}
+            raise InputError(Problem(VOTED_TWICE, values, str(path), line))
+        for tick in ticks:
+            if offered and tick not in offered.get(question, ()):
+                values = {"question": question, "label": tick}
+                raise InputError(Problem(NOT_OFFERED, values, str(path), line))
+    labels = [list(offered[name]) for name in votes] if offered else _ticked_labels(votes.values())
+    own_kinds = _shared_labels(labels)
+    questions = []
+    for names, cast in zip(labels, votes.values(), strict=True):
+        index = {name: number for number, name in enumerate(names)}
+        ballots = [Ballot(who, tuple([index[t] for t in ticks])) for who, ticks in cast.items()]
+        questions.append(Voted([name if name in own_kinds else "" for name in names], ballots))
+    return VoteFile(list(votes), labels, questions)
+
+
+def write_decisions(file: VoteFile, skills: Skills) -> Iterator[str]:
+    """CSV. Options that tie share the label; `also` holds those ticked together with it."""
+
+    def rows() -> Iterator[tuple[str, str, float, str, str]]:
+        for name, labels, (kinds, ballots) in zip(*file, strict=True):
+            decision, winners = (
+                decide(kinds, ballots, skills),
+                weigh(kinds, ballots, skills).winners,
+            )
+            yield (
+                name,
+                JOIN.join(labels[option] for option in winners),
+                round(decision.support, 6),
+                JOIN.join(str(ballot.worker) for ballot in ballots),
+                JOIN.join(labels[o] for o in decision.accepted(0) if o not in winners),
+            )
+
+    return csv_chunks(("question", "label", "confidence", "workers", "also"), rows())
+
+
+def _read_options(path: Path) -> dict[str, dict[str, None]]:
+    options: dict[str, dict[str, None]] = defaultdict(dict)
+    for _, (question, label) in _rows(path, ("question", "label")):
+        options[question][label] = None
+    return options
+
+
+def _rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+    def is_header(cells: list[str]) -> bool:
+        return set(columns) <= set(map(column_name, cells))
+
+    name = str(path)
+    rows = read_table(path, name, is_header=is_header)
+    _, header = next(rows, (0, []))
+    if not is_header(header):
+        raise InputError(Problem(NO_HEADER, {"columns": ", ".join(columns)}, name))
+    places = [list(map(column_name, header)).index(column) for column in columns]
+    line = None
+    for line, cells in rows:
+        wanted = [cells[place] for place in places]
+        if not all(wanted):
+            column = columns[wanted.index("")]
+            raise InputError(Problem(EMPTY_CELL, {"column": column}, name, line))
+        if any(cells[len(header) :]):
+            raise InputError(Problem(EXTRA_CELLS, file=name, line=line))
+        yield line, wanted
+    if line is None:
+        raise InputError(Problem(NO_ROWS, file=name))
+
+
+def _ticked_labels(votes: Iterable[dict[str, tuple[str, ...]]]) -> list[list[str]]:
+    own = [{tick for ticks in cast.values() for tick in ticks} for cast in votes]
+    every = sorted(set().union(*own))
+    if len(every) <= MOST_SHARED_LABELS:
+        return [every] * len(own)
+    # The empty label stands for the options that nobody ticked.
+    return [[*sorted(labels), ""] for labels in own]
+
+
+def _shared_labels(labels: list[list[str]]) -> set[str]:
+    """Those that are a kind of their own; the rest are one kind, as phrases are in a campaign."""
+    offers = Counter(name for names in labels for name in names)
+    return {name for name, count in offers.most_common(MOST_KINDS) if 20 * count > len(labels)}
