@@ -1,6 +1,5 @@
 """`darega questions`: the questions that files would give, with no database."""
 
-import gc
 import json
 import sys
 from collections import Counter
@@ -10,7 +9,7 @@ import typer
 
 from annotation.cli import intake_options as given
 from nlp.intake import SKIPPED, Assumed, Entry, FileProblem, IntakeOptions, intake
-from nlp.intake.cores import use_one_blas_thread
+from nlp.intake.cores import collect_garbage_seldom, use_one_blas_thread
 from nlp.problems import Problem
 
 app = typer.Typer(add_completion=False)
@@ -31,7 +30,7 @@ def questions(
 ) -> None:
     """Print the questions that the files would give, as JSON Lines."""
     use_one_blas_thread()
-    gc.set_threshold(100_000)  # a batch is many small tuples and no cycles
+    collect_garbage_seldom()
     options = IntakeOptions(
         sentences=given.parse_sentences(sentences),
         cases=given.parse_cases(cases),

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 from pathlib import PurePath
 from typing import NamedTuple
 
 from nlp.formats.records import Found
-from nlp.formats.tables import IsHeader, Row, column_name, filled
+from nlp.formats.tables import IsHeader, Row, column_name, filled, first_rows
 from nlp.problems import InputError, Problem, gettext_noop
 
 AMBIGUOUS_COLUMN = gettext_noop(
@@ -27,7 +27,6 @@ EXTRA_CELLS = gettext_noop(
 TEXT_NAMES = {"text", "body", "content", "sentence", "本文", "テキスト", "文章", "文"}
 ID_NAMES = {"id", "doc id", "docid", "document id", "文書id", "文書番号"}
 
-_SAMPLE_ROWS = 50
 _SENTENCE = re.compile(r"[ぁ-ん].*[。．！？!?]|[ぁ-ん].{19}", re.DOTALL)
 _PROSE = re.compile(r"[ぁ-ん].*[。．！？!?]|[ぁ-ん][^ぁ-ん]+[ぁ-ん].{4}", re.DOTALL)
 
@@ -50,7 +49,7 @@ def read_rows(
     stem, count = PurePath(file).stem, 0
     missing: Problem | None = None
     for rows in sheets:
-        sample = list(islice(rows, _SAMPLE_ROWS))
+        sample = first_rows(rows)
         if not sample:
             continue
         layout = _layout(sample, text_column)
@@ -60,6 +59,7 @@ def read_rows(
             missing = missing or layout._replace(file=file)
             continue
         header_line, header = layout.header or (0, [])
+        is_padded = _cell(header, layout.text).startswith(" ")  # typed as `id, text`
         for line, cells in chain(sample, rows):
             if line <= header_line:
                 continue
@@ -68,7 +68,8 @@ def read_rows(
                 yield Problem(EXTRA_CELLS, file=file, line=line)
             else:
                 name = _cell(cells, layout.id).strip() or f"{stem}-{count}"
-                yield Found(name, _cell(cells, layout.text), file, line)
+                text = _cell(cells, layout.text)
+                yield Found(name, text.strip(" ") if is_padded else text, file, line)
     if missing and not count:
         raise InputError(missing)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from pathlib import PurePath
 from typing import IO
 
@@ -11,6 +11,7 @@ from nlp.formats.columns import header_test, read_rows
 from nlp.formats.encoding import read_lines
 from nlp.formats.jsonl import read_json, read_jsonl
 from nlp.formats.knp_lines import END, HEADER, MORPHEME, PHRASE
+from nlp.formats.pages import main_text
 from nlp.formats.plain import read_plain
 from nlp.formats.records import Assumed, Found
 from nlp.formats.tables import read_separated, read_sheets
@@ -47,7 +48,7 @@ def read_documents(
     if suffix in _TABLES:
         return read_rows(read_sheets(stream, file, is_header), file, text_column)
     lines = read_lines(stream, file)
-    sample = list(islice(lines, _SAMPLE_LINES))
+    sample = limits.sample(lines, _SAMPLE_LINES, len)
     lines = chain(sample, lines)
     top = "".join(line[:1000] for line in sample).lstrip()
     if _BINARY.match(top):
@@ -58,7 +59,7 @@ def read_documents(
             return _read_analysed(lines, file)
         return _read_sentences(lines, file)
     if suffix in _PAGES or _PAGE.match(top):
-        return _read_page(_whole(lines, file), file)
+        return iter([Found(PurePath(file).stem, main_text(_whole(lines, file)), file, None)])
     if _WHOLE_JSON.match(top):
         return read_json(_whole(lines, file), file, text_column)
     if suffix in _JSON or _OBJECT_LINE.match(top):
@@ -103,9 +104,3 @@ def _read_sentences(lines: Iterator[str], file: str) -> Iterator[Found | Problem
         else:
             sentences = (line for line in part.knp.split("\n") if not HEADER.match(line))
             yield Found(part.id, "\n".join(sentences).strip("\n"), file, part.line)
-
-
-def _read_page(html: str, file: str) -> Iterator[Found]:
-    from trafilatura import extract
-
-    yield Found(PurePath(file).stem, extract(html, include_comments=False) or "", file, None)

@@ -28,7 +28,7 @@ _UNWRITABLE = re.compile(rf"[{_SYNTAX}]|^EOS")
 _PIECE = re.compile(rf"[{_SYNTAX}]|E(?=OS)|[^{_SYNTAX}]+")
 _IS_BLANK = re.compile(rf"[{_BLANK}]")
 
-_ANY_REL = re.compile(r'<rel type=".*?"/>')
+_ANY_REL = re.compile(r'<rel type="(?:(?!<rel type=").)*?"/>')
 _TARGET = str.maketrans('"<>', "”＜＞")
 _FUNCTION_WORDS = {"助詞", "助動詞", "判定詞", "特殊"}
 

@@ -1,18 +1,24 @@
 """How large an input may be. docs/input.md states these for users."""
 
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
 from nlp.problems import InputError, Problem, gettext_noop
+
+Item = TypeVar("Item")
 
 MEGABYTE = 1024 * 1024
 
-FILE_BYTES = 2048 * MEGABYTE  # a file, or all that an archive unpacks to
+FILE_BYTES = 1024 * MEGABYTE  # a file, or all that an archive unpacks to
 WORKBOOK_BYTES = 256 * MEGABYTE  # a workbook, unpacked, since its strings are held in memory
-WHOLE_FILE_CHARACTERS = 20_000_000  # a web page or a JSON array, which are parsed whole
+WHOLE_FILE_CHARACTERS = 4_000_000  # a web page or a JSON array, which are parsed whole
 ARCHIVE_FILES = 200_000
+FILE_LINES = 20_000_000
 LINE_CHARACTERS = 4_000_000
 DOCUMENT_CHARACTERS = 200_000
 ID_CHARACTERS = 180
 KNP_SENTENCE_CHARACTERS = 2_000  # the sentence splitter cuts those of raw text much shorter
-KNP_DOCUMENT_CHARACTERS = 50_000_000  # KNP writes some hundred characters for each one of text
+KNP_DOCUMENT_CHARACTERS = 30_000_000  # KNP writes some hundred characters for each one of text
 
 LARGE_FILE = gettext_noop(
     "The file holds more than %(limit)s MB when unpacked. Divide it into smaller files."
@@ -29,3 +35,14 @@ def long_document(file: str, line: int | None) -> Problem:
 def check_size(size: int, limit: int, file: str) -> None:
     if size > limit:
         raise InputError(Problem(LARGE_FILE, {"limit": limit // MEGABYTE}, file))
+
+
+def sample(items: Iterator[Item], count: int, size: Callable[[Item], int]) -> list[Item]:
+    """The first `count` items, or fewer if they are so large that holding them would be a risk."""
+    taken, total = [], 0
+    for item in items:
+        taken.append(item)
+        total += size(item)
+        if len(taken) == count or total > MEGABYTE:
+            break
+    return taken

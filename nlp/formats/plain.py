@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, islice
+from itertools import chain, groupby
 from pathlib import PurePath
 
 from nlp.formats import limits
@@ -20,7 +20,7 @@ _STARTS_ANOTHER_SENTENCE = re.compile(r"[。．！？]\s*[^\s。．！？」』�
 def read_plain(
     lines: Iterator[str], file: str, unit: str | None
 ) -> Iterator[Found | Assumed | Problem]:
-    sample = list(islice(lines, _SAMPLE_LINES))
+    sample = limits.sample(lines, _SAMPLE_LINES, len)
     unit = unit or _assume_unit(sample)
     yield Assumed(file, unit)
     stem, numbered = PurePath(file).stem, enumerate(chain(sample, lines), 1)

@@ -24,7 +24,7 @@ OPEN_QUOTE = gettext_noop(
 _SEPARATORS = "\t,;|"
 _ONE_COLUMN = "\n"  # a separator that divides no line
 _SAMPLE_LINES = 200
-_TITLE_ROWS = 50
+_SAMPLE_ROWS = 50
 
 csv.field_size_limit(limits.LINE_CHARACTERS + 1)
 
@@ -44,7 +44,7 @@ def read_table(path: Path, name: str, *, is_header: IsHeader | None = None) -> I
                 if top and (is_header is None or is_header(_stripped(top[0][1]))):
                     yield from _tidied(chain(top, rows), name)
                     return
-                unheaded = unheaded or top + list(islice(rows, _TITLE_ROWS))
+                unheaded = unheaded or top + first_rows(rows)
             yield from _tidied(unheaded, name)
     except OSError as error:
         raise InputError(unopened(error, name)) from None
@@ -67,9 +67,13 @@ def read_sheets(
 
 
 def read_separated(lines: Iterator[str], file: str, is_header: IsHeader | None) -> Iterator[Row]:
-    sample = list(islice(lines, _SAMPLE_LINES))
+    sample = limits.sample(lines, _SAMPLE_LINES, len)
     separator = _separator(sample, file, is_header)
     return _from_header(_split(chain(sample, lines), separator, file), is_header)
+
+
+def first_rows(rows: Iterator[Row]) -> list[Row]:
+    return limits.sample(rows, _SAMPLE_ROWS, lambda row: len(",".join(row[1])))
 
 
 def filled(cells: list[str]) -> int:
@@ -91,7 +95,7 @@ def _tidied(rows: Iterable[Row], file: str) -> Iterator[Row]:
 
 def _from_header(rows: Iterator[Row], is_header: IsHeader | None) -> Iterator[Row]:
     rows = (row for row in rows if "".join(row[1]).strip())
-    top = list(islice(rows, _TITLE_ROWS))
+    top = first_rows(rows)
     header = _header(top, is_header)
     if header is None:
         yield from chain(top, rows)

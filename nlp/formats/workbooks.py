@@ -17,6 +17,7 @@ BAD_WORKBOOK = gettext_noop(
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")  # the last three only to name the remedy
 
+_COLUMNS = 1000  # a stray cell far to the right makes every row that wide
 _LAST_ROW = 1_048_576  # Excel's own
 
 
@@ -45,7 +46,7 @@ def _rows(sheet: Any, file: str) -> Iterator[tuple[int, list[str]]]:
     sheet.reset_dimensions()  # programs other than Excel often state them wrongly
     with _refusing_damage(file):
         for number, row in zip(range(1, _LAST_ROW + 1), sheet.values, strict=False):
-            cells = ("" if value is None else unescape(str(value)) for value in row)
+            cells = ("" if value is None else unescape(str(value)) for value in row[:_COLUMNS])
             yield number, [cell.replace("\r\n", "\n") for cell in cells]
 
 

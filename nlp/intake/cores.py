@@ -1,5 +1,6 @@
 """Spread work over the processor's cores, once there proves to be enough of it."""
 
+import gc
 import os
 import signal
 import threading
@@ -71,6 +72,10 @@ def use_one_blas_thread() -> None:
         os.environ.setdefault(name, "1")
 
 
+def collect_garbage_seldom() -> None:
+    gc.set_threshold(100_000)  # a batch is many small tuples and no cycles
+
+
 def _processes() -> int:
     chosen = os.environ.get("DAREGA_PROCESSES", "")
     if chosen.isdecimal():
@@ -80,6 +85,7 @@ def _processes() -> int:
 
 def _start_process() -> None:
     use_one_blas_thread()
+    collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C and shuts the pool
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

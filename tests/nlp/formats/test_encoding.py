@@ -23,6 +23,13 @@ def test_encodings_and_line_endings_in_short_and_long_files(name, ending, count)
     assert read(((line + ending) * count).encode(name)) == [line + "\n"] * count
 
 
+@pytest.mark.parametrize("name", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("shift", range(4))
+def test_a_long_file_may_have_any_character_where_the_sample_ends(name, shift):
+    text = "a" * shift + "見た😊," * 40_000
+    assert read(text.encode(name)) == [text]
+
+
 def test_windows_own_characters():
     assert read("①髙橋さんが㈱に来た。".encode("cp932")) == ["①髙橋さんが㈱に来た。"]
 
@@ -44,6 +51,13 @@ def test_an_endless_line_is_refused():
     with pytest.raises(InputError) as raised:
         read(b"first\n" + b"a" * (limits.LINE_CHARACTERS + 1))
     assert (raised.value.problem.template, raised.value.problem.line) == (encoding.LONG_LINE, 2)
+
+
+def test_endless_lines_are_refused(monkeypatch):
+    monkeypatch.setattr(limits, "FILE_LINES", 3)
+    assert len(read(b"\n" * 3)) == 3
+    with pytest.raises(InputError, match="more than 3 lines"):
+        read(b"\n" * 4)
 
 
 def test_each_corpus_document_is_recognised_in_each_encoding(kwdlc):

@@ -78,6 +78,7 @@ FILES = {
     "array.json": json.dumps([{"本文": A}, {"本文": B}], indent=2),
     "clean.csv": CSV,
     "titled.CSV": f"調査の結果\r\n\r\nID; Text \r\na;{A}\r\n;\r\nb;{B}\r\n".encode("euc_jp"),
+    "typed.csv": f'id, text\na, "{A}"\nb, {B}\n',
     "unquoted.tsv": f"id\t本文\na\t{A}\nb\t{B}\n",
     "unicode-text.txt": f"id\t本文\r\na\t{A}\r\nb\t{B}\r\n".encode("utf-16"),
     "one-column.csv": f"text\n{A}\n{B}\n",
@@ -116,6 +117,11 @@ def test_a_web_page_gives_its_main_text(take, encoding):
         <footer>無断転載を禁じます。</footer></body></html>"""
     [entry] = take("page.HTML", page.encode(encoding))
     assert entry.text == f"{A}\n{B}\n漢字も<b>も読めます。"
+
+
+@pytest.mark.parametrize("page", [f"<p>{A}</p>", f"<html><table><tr><td>{A}</table></html>"])
+def test_a_fragment_and_a_page_laid_out_as_a_table(take, page):
+    assert take("page.htm", page)[0].text == A
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,8 @@ def test_skipped_documents_are_counted_by_kind(tmp_path, text, template):
 
 
 def test_links_and_markup_do_not_make_japanese_foreign(tmp_path):
-    text = f'<a href="https://example.com/{"a" * 99}">Python</a>を https://example.com/{"b" * 99} で見た'
+    link = "https://example.com/" + "a" * 99
+    text = f'<a href="{link}">Python</a>を {link} で見た'
     assert take(source(tmp_path, [("a", text)]))[0].text == text
 
 
