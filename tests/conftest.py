@@ -9,6 +9,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_sessionfinish(session):
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    if skipped and os.environ.get("DAREGA_TEST_FORBID_SKIPS"):
+        print("\nA test was skipped, and DAREGA_TEST_FORBID_SKIPS is set.")
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
 @pytest.fixture(scope="session")
 def outside_data():
     """The folder of public data that is not part of the project."""

@@ -1,6 +1,7 @@
 """The `darega` command. A subcommand's module loads only when it is called, to start at once."""
 
 import sys
+from contextlib import nullcontext
 from importlib import import_module
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ class Command(NamedTuple):
 
 COMMANDS = {
     "serve": Command("serve", "Run the site and its job runner.", needs_database=True),
+    "runner": Command("runner", "Run a job runner alone.", needs_database=True),
     "campaign": Command("campaign", "Create, fill, open and export.", needs_database=True),
     "questions": Command("questions", "Print the questions that files would give."),
     "aggregate": Command("aggregate", "Decide questions from a file of votes."),
@@ -35,10 +37,10 @@ def _register(name: str, command: Command) -> None:
         context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
     )
     def run(context: typer.Context) -> None:
-        if command.needs_database:
-            import_module("annotation.config.startup").start()
-        module = import_module(f"annotation.cli.{command.module}")
-        module.app(args=context.args, prog_name=f"darega {name}")
+        database = command.needs_database and import_module("annotation.cli.database")
+        with database.opened() if database else nullcontext():
+            module = import_module(f"annotation.cli.{command.module}")
+            module.app(args=context.args, prog_name=f"darega {name}")
 
 
 for _name, _command in COMMANDS.items():

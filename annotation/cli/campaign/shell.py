@@ -1,0 +1,64 @@
+"""What the campaign commands share: finding the campaign, waiting for a job, and printing."""
+
+import sys
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from django.db import connection
+from rich.console import Console
+from rich.progress import Progress
+
+from annotation.models import Campaign, Job
+from annotation.services.running import see_through
+from nlp.formats.csv_export import BOM
+
+Name = Annotated[str, typer.Argument(help="The campaign's name.")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", help="Write here. A .csv gets Excel's BOM.")
+]
+
+
+def campaign_named(name: str) -> Campaign:
+    campaign = Campaign.objects.filter(name=name.strip()).first()
+    if campaign is None:
+        sys.exit(f"Error: there is no campaign named {name!r}. `darega campaign list` shows all.")
+    return campaign
+
+
+def say(message: object) -> None:
+    print(message, file=sys.stderr)
+
+
+def write(chunks: Iterable[str], output: Path | None) -> None:
+    if output is None:
+        sys.stdout.buffer.writelines(map(str.encode, chunks))
+        sys.stdout.flush()
+        return
+    with output.open("w", encoding="utf-8", newline="") as file:
+        if output.suffix.lower() == ".csv":
+            file.write(BOM)
+        file.writelines(chunks)
+
+
+def wait_for(job: Job, description: str) -> None:
+    done = threading.Event()
+
+    def show_progress() -> None:
+        with Progress(console=Console(stderr=True), transient=True) as bar:
+            task = bar.add_task(description, total=1)
+            while not done.wait(0.5):
+                bar.update(task, completed=Job.objects.get(id=job.id).progress)
+        connection.close()
+
+    if sys.stderr.isatty():
+        watcher = threading.Thread(target=show_progress)
+        watcher.start()
+    try:
+        see_through(job)
+    finally:
+        done.set()
+        if sys.stderr.isatty():
+            watcher.join()

@@ -1,0 +1,31 @@
+"""The frame around every command that needs the database."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.exceptions import ValidationError
+from django.db import OperationalError
+
+from annotation.config import startup
+
+
+@contextmanager
+def opened() -> Iterator[None]:
+    try:
+        startup.load()
+        startup.migrate()
+        yield
+    except ValidationError as error:
+        fields = error.message_dict if hasattr(error, "error_dict") else {"__all__": error.messages}
+        sys.exit(
+            "\n".join(
+                f"Error: {message}" if field == "__all__" else f"Error in {field}: {message}"
+                for field, messages in fields.items()
+                for message in messages
+            )
+        )
+    except OperationalError as error:
+        sys.exit(f"Error: the database cannot be used. {error}")
+    except OSError as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,81 @@
+"""`darega serve`: the site and a job runner, started and stopped together."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+from django.conf import settings
+from django.db import connection
+
+from annotation.selectors import links
+from annotation.services.accounts import invite_first_manager
+
+app = typer.Typer(add_completion=False)
+
+STOP_SECONDS = 10
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(min=1, max=65535)] = links.DEFAULT_PORT,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    processes: Annotated[int, typer.Option(min=1, help="Web processes.")] = 2,
+    runner: Annotated[bool, typer.Option(help="Start a job runner too.")] = True,
+) -> None:
+    """Run the site and its job runner. Ctrl-C stops both."""
+    try:
+        listener = socket.create_server((host, port), backlog=2048)
+    except OSError as error:
+        sys.exit(f"Error: cannot listen on {host}:{port} ({error.strerror}). Try another --port.")
+    links.local_address_file().write_text(f"http://127.0.0.1:{port}")
+    print(f"Darega is at {links.site_url()}/", flush=True)
+    if token := invite_first_manager():
+        print(f"Create the first manager: {links.link_to('invitation', token)}", flush=True)
+    connection.close()
+
+    web = f"--config python:annotation.config.gunicorn --workers {processes}"
+    commands = [["gunicorn", *web.split(), "--bind", f"fd://{listener.fileno()}"]]
+    if runner:
+        commands.append(["annotation.cli", "runner"])
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        _keep_running(commands, listener.fileno())
+
+
+def _keep_running(commands: list[list[str]], listener: int) -> None:
+    """Start the commands, and start again any that ends."""
+    children: dict[int, subprocess.Popen[bytes]] = {}
+    try:
+        while True:
+            for number, command in enumerate(commands):
+                if number not in children or children[number].poll() is not None:
+                    children[number] = _start(command, listener)
+            time.sleep(1)
+    finally:
+        _stop(children)
+
+
+def _start(module_and_arguments: list[str], listener: int) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-m", *module_and_arguments],
+        pass_fds=[listener],
+        cwd=settings.HOME,  # where no stray tasks.py can hide our package
+        env=os.environ | {"DAREGA_HOME": str(settings.HOME)},
+    )
+
+
+def _stop(children: dict[int, subprocess.Popen[bytes]]) -> None:
+    for child in children.values():
+        child.terminate()
+    for child in children.values():
+        try:
+            child.wait(STOP_SECONDS)
+        except subprocess.TimeoutExpired:
+            child.kill()

@@ -1,0 +1,31 @@
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from annotation.models.campaigns import Campaign
+
+
+class Role(models.TextChoices):
+    MANAGER = "manager", _("Manager")
+    REVIEWER = "reviewer", _("Reviewer")
+    RESEARCHER = "researcher", _("Researcher")
+
+
+class Membership(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "user"], name="one_role_per_campaign")
+        ]
+
+
+class Invitation(models.Model):
+    """A link that works once. The one without a campaign creates the site's first manager."""
+
+    token_digest = models.CharField(max_length=64, unique=True)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="invitations")
+    role = models.CharField(max_length=10, choices=Role, default=Role.MANAGER)
+    expires = models.DateTimeField()

@@ -1,0 +1,74 @@
+from django.db import models
+from django.db.models import F, Q
+
+from annotation.models.campaigns import Campaign
+from annotation.models.documents import Document
+from nlp.questions.records import FIXED_OPTIONS, Kind, Option
+
+HAS_ROOM = Q(asked=True, free__gt=0)
+
+
+class Question(models.Model):
+    class Winner(models.TextChoices):
+        """What leads in the votes, at whatever support."""
+
+        NOTHING = ""
+        LABEL = "label"
+        NONE = "none"
+        OTHER = "other"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="questions")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="questions")
+
+    # What a worker sees. It never changes; offsets point into the document's text.
+    case = models.CharField(max_length=2)
+    phrase = models.PositiveIntegerField()
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    wording = models.TextField()
+    blank = models.PositiveIntegerField()
+    excerpt = models.TextField()
+    excerpt_start = models.PositiveIntegerField()
+    phrases = models.JSONField()  # [start, end, phrase] for each option in the text
+
+    excluded = models.BooleanField(default=False)
+    asked = models.BooleanField(default=False)  # fully imported and not left out
+    started = models.BooleanField(default=False)  # it has been in a set
+
+    # Its places: each is filled by a vote, held by a set, or free.
+    quota = models.PositiveSmallIntegerField(default=0)
+    counted = models.PositiveSmallIntegerField(default=0)
+    held = models.PositiveSmallIntegerField(default=0)
+    free = models.GeneratedField(
+        expression=F("quota") - F("counted") - F("held"),
+        output_field=models.SmallIntegerField(),
+        db_persist=True,
+    )
+
+    # Derived from the counted votes by `services.places.settle`, for every threshold at once.
+    tally = models.JSONField(default=list)  # ticks per option
+    strengths = models.JSONField(default=list)  # [option, strength] for each that could be a label
+    support = models.FloatField(default=0)
+    winner = models.CharField(max_length=5, choices=Winner, default=Winner.NOTHING)
+    unspecified_type = models.CharField(max_length=2, blank=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="never_over_quota", condition=Q(quota__gte=F("counted") + F("held"))
+            )
+        ]
+        indexes = [
+            models.Index(
+                name="questions_with_room",
+                fields=["campaign", "-started", "id"],
+                condition=HAS_ROOM,
+            )
+        ]
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        return (*(Option(Kind.PHRASE, *phrase) for phrase in self.phrases), *FIXED_OPTIONS)
+
+    def text_at(self, start: int, end: int) -> str:
+        return self.excerpt[start - self.excerpt_start : end - self.excerpt_start]

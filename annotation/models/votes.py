@@ -1,0 +1,72 @@
+from django.db import models
+from django.db.models import Q
+
+from annotation.models.campaigns import Campaign
+from annotation.models.questions import Question
+from annotation.models.tokens import new_token
+
+
+class Worker(models.Model):
+    """One browser in one campaign."""
+
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="workers")
+    key_digest = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "key_digest"], name="one_worker_per_key")
+        ]
+
+
+def pseudonym(worker_id: int) -> str:
+    return f"w{worker_id}"
+
+
+class VoteSet(models.Model):
+    """Questions given to one worker, with a lease on a place in each."""
+
+    campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="sets")
+    worker = models.ForeignKey(Worker, models.PROTECT, related_name="sets")
+    token = models.CharField(max_length=22, unique=True, default=new_token)
+    question_ids = models.JSONField()  # in the order shown
+    held_ids = models.JSONField(default=list)  # the questions on which the lease holds a place
+    expires = models.DateTimeField(null=True)  # null once the lease has ended
+    started = models.DateTimeField(auto_now_add=True)
+    submitted = models.DateTimeField(null=True)
+    code = models.CharField(max_length=20, null=True, unique=True)  # noqa: DJ001
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["worker"], condition=Q(expires__isnull=False), name="one_lease_per_worker"
+            )
+        ]
+        indexes = [
+            models.Index(
+                name="leases", fields=["campaign", "expires"], condition=Q(expires__isnull=False)
+            )
+        ]
+
+
+class Vote(models.Model):
+    """A fact: only its standing ever changes."""
+
+    class Standing(models.TextChoices):
+        COUNTED = "counted"
+        SPARE = "spare"  # it came when there was no room, and waits for a place
+        CHECK = "check"
+        WITHDRAWN = "withdrawn"
+
+    question = models.ForeignKey(Question, models.PROTECT, related_name="votes", db_index=False)
+    worker = models.ForeignKey(Worker, models.PROTECT, related_name="votes")
+    vote_set = models.ForeignKey(VoteSet, models.PROTECT, related_name="votes")
+    ticks = models.JSONField()  # option indices
+    unspecified_type = models.CharField(max_length=2, blank=True)
+    other_text = models.TextField(blank=True)
+    milliseconds = models.PositiveIntegerField(null=True)
+    standing = models.CharField(max_length=10, choices=Standing)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["question", "worker"], name="one_vote_per_worker")
+        ]

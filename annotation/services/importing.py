@@ -1,0 +1,137 @@
+"""Turning an upload's files into documents and questions."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db import transaction
+
+from annotation.models import Campaign, Document, Job, Question, Upload
+from annotation.models.tokens import digest
+from annotation.services import jobs, places
+from annotation.services.campaigns import set_state
+from annotation.services.excluding import refresh_asked
+from nlp.intake import Assumed, Entry, IntakeOptions, Source, intake
+from nlp.problems import Problem, gettext_noop
+from nlp.questions.records import Kind
+
+BATCH = 100  # documents a transaction, few enough that votes hardly wait for the database
+EXAMPLES = 20  # problems kept of each kind
+ALREADY_IMPORTED = gettext_noop("This text is in the campaign already, so it was not added again.")
+
+
+class Report:
+    """What an import did, as `Upload.report` keeps it."""
+
+    def __init__(self) -> None:
+        self.counts = dict.fromkeys(("documents", "questions", "cut_documents", "cut_sentences"), 0)
+        self.units: dict[str, int] = {}
+        self.skipped: dict[str, dict[str, Any]] = {}
+
+    def add(self, entry: Entry) -> None:
+        self.counts["documents"] += 1
+        self.counts["questions"] += len(entry.questions)
+        self.counts["cut_documents"] += entry.cut_sentences > 0
+        self.counts["cut_sentences"] += entry.cut_sentences
+
+    def assume(self, assumed: Assumed) -> None:
+        self.units[assumed.unit] = self.units.get(assumed.unit, 0) + 1
+
+    def skip(self, problem: Problem) -> None:
+        kind = self.skipped.setdefault(problem.template, {"count": 0, "examples": []})
+        kind["count"] += 1
+        if kind["count"] <= EXAMPLES:
+            kind["examples"].append(problem._asdict())
+
+    def to_json(self) -> dict[str, Any]:
+        return {**self.counts, "units": self.units, "skipped": list(self.skipped.values())}
+
+
+def run_import(job: Job) -> None:
+    upload, report = job.upload, Report()
+    _discard_unfinished(job)
+    for entries in _batches(job, upload, report):
+        with transaction.atomic():
+            jobs.confirm(job)
+            _store(upload, _new_entries(upload.campaign, entries, report))
+    with places.locked(job.campaign_id) as campaign:
+        jobs.finish(job)
+        upload.ready, upload.report = True, report.to_json()
+        upload.save()
+        campaign.questions.filter(document__upload=upload).update(quota=campaign.quota)
+        refresh_asked(campaign)
+        if upload.opens_campaign:
+            set_state(campaign=campaign, user=None, state=Campaign.State.OPEN)
+
+
+def _discard_unfinished(job: Job) -> None:
+    """A campaign has one import at a time: these are leftovers, and would pass for duplicates."""
+    leftovers = job.campaign.documents.filter(upload__ready=False)
+    while ids := list(leftovers.values_list("id", flat=True)[:BATCH]):
+        with transaction.atomic():
+            jobs.confirm(job)
+            Document.objects.filter(id__in=ids).delete()
+
+
+def _batches(job: Job, upload: Upload, report: Report) -> Iterator[list[Entry]]:
+    def note_progress(fraction: float) -> None:
+        job.progress = fraction
+
+    sources = [Source(upload.folder / str(n), name) for n, name in enumerate(upload.files)]
+    options = IntakeOptions(**upload.options | {"cases": tuple(upload.options["cases"])})
+    batch = []
+    for item in intake(sources, options, progress=note_progress):
+        if isinstance(item, Problem):
+            report.skip(item)
+        elif isinstance(item, Assumed):
+            report.assume(item)
+        else:
+            batch.append(item)
+        if len(batch) == BATCH:
+            yield batch
+            batch = []
+    yield batch
+
+
+def _new_entries(campaign: Campaign, entries: list[Entry], report: Report) -> dict[str, Entry]:
+    """The entries whose text the campaign lacks, by digest."""
+    new = {digest(entry.text): entry for entry in entries}
+    known = set(
+        campaign.documents.filter(text_digest__in=new).values_list("text_digest", flat=True)
+    )
+    for text_digest, entry in new.items():
+        if text_digest in known:
+            report.skip(Problem(ALREADY_IMPORTED, {}, entry.file, entry.line))
+        else:
+            report.add(entry)
+    return {text_digest: entry for text_digest, entry in new.items() if text_digest not in known}
+
+
+def _store(upload: Upload, entries: dict[str, Entry]) -> None:
+    documents = Document.objects.bulk_create(
+        Document(
+            campaign_id=upload.campaign_id,
+            upload=upload,
+            name=entry.id,
+            text=entry.text,
+            text_digest=text_digest,
+            knp=entry.knp,
+        )
+        for text_digest, entry in entries.items()
+    )
+    Question.objects.bulk_create(
+        Question(
+            campaign_id=upload.campaign_id,
+            document=document,
+            case=question.case,
+            phrase=question.phrase,
+            start=question.predicate.start,
+            end=question.predicate.end,
+            wording=question.wording,
+            blank=question.blank,
+            excerpt=entry.text[question.shown.start : question.shown.end],
+            excerpt_start=question.shown.start,
+            phrases=[option[1:] for option in question.options if option.kind == Kind.PHRASE],
+        )
+        for document, entry in zip(documents, entries.values(), strict=True)
+        for question in entry.questions
+    )

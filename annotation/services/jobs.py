@@ -1,0 +1,124 @@
+"""The life of a job: queued, claimed, kept alive, finished."""
+
+import logging
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from annotation.config import broker
+from annotation.models import Campaign, Job, Runner
+from annotation.models.jobs import SILENCE
+from nlp.problems import InputError, Problem, gettext_noop
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 3
+REPORT_SECONDS = 1
+CRASHED = Problem(
+    gettext_noop(
+        "The job was interrupted again and again. Check the server's memory, then try again."
+    )
+)
+FAILED = gettext_noop("The job failed (%(reason)s). The server's log has the details.")
+
+
+class TakenOverError(Exception):
+    """The job was thought dead and has been started again, so this attempt must stop."""
+
+
+def queue(*, campaign: Campaign, kind: Job.Kind) -> Job:
+    job = campaign.jobs.create(kind=kind)
+    transaction.on_commit(partial(wake, job.id), robust=True)
+    return job
+
+
+def wake(job_id: int) -> None:
+    try:
+        broker.app.send_task(broker.RUN_JOB, [job_id])
+    except Exception as error:  # whatever ails the broker, the row is safe and will be found
+        logger.warning("Could not wake a job runner: %s", error)
+
+
+def perform(job_id: int, work: Callable[[Job], None]) -> None:
+    """Claim the job and do its work, which reports in `job.progress` and ends with `finish`.
+
+    Does nothing if the job is taken, is finished, or has to wait for another of its kind.
+    """
+    job = _claim(job_id)
+    if job is None:
+        return
+    stop = threading.Event()
+    reporter = threading.Thread(target=_report, args=(job, stop), daemon=True)
+    reporter.start()
+    try:
+        work(job)
+    except TakenOverError:
+        logger.warning("Job %s was taken over", job.id)
+    except InputError as error:
+        _fail(_attempt(job), error.problem)
+    except Exception as error:
+        logger.exception("Job %s failed", job.id)
+        _fail(_attempt(job), Problem(FAILED, {"reason": f"{type(error).__name__}: {error}"}))
+    except KeyboardInterrupt:
+        _attempt(job).update(state=Job.State.WAITING)
+        raise
+    finally:
+        stop.set()
+        reporter.join()
+
+
+def confirm(job: Job, **changes: Any) -> None:
+    """Call inside each of a job's transactions, so that an abandoned attempt cannot write."""
+    if not _attempt(job).update(heartbeat=timezone.now(), **changes):
+        raise TakenOverError
+
+
+def finish(job: Job) -> None:
+    confirm(job, state=Job.State.DONE, progress=1)
+
+
+def revive_abandoned() -> None:
+    abandoned = Job.objects.filter(state=Job.State.RUNNING, heartbeat__lt=timezone.now() - SILENCE)
+    if abandoned.exists():
+        _fail(abandoned.filter(attempt__gte=MAX_ATTEMPTS), CRASHED)
+        abandoned.update(state=Job.State.WAITING)
+
+
+def note_runner(name: str) -> None:
+    Runner.objects.update_or_create(name=name, defaults={"heartbeat": timezone.now()})
+
+
+def _claim(job_id: int) -> Job | None:
+    try:
+        with transaction.atomic():
+            claimed = Job.objects.filter(id=job_id, state=Job.State.WAITING).update(
+                state=Job.State.RUNNING,
+                attempt=F("attempt") + 1,
+                progress=0,
+                heartbeat=timezone.now(),
+            )
+            return Job.objects.get(id=job_id) if claimed else None
+    except IntegrityError:
+        return None
+
+
+def _attempt(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(id=job.id, attempt=job.attempt, state=Job.State.RUNNING)
+
+
+def _fail(failed: QuerySet[Job], problem: Problem) -> None:
+    failed.update(state=Job.State.FAILED, error=problem._asdict())
+
+
+def _report(job: Job, stop: threading.Event) -> None:
+    while not stop.wait(REPORT_SECONDS):
+        try:
+            _attempt(job).update(heartbeat=timezone.now(), progress=job.progress)
+        except DatabaseError:
+            connection.close()
+    connection.close()

@@ -1,0 +1,110 @@
+"""The list of campaigns, and one campaign's overview and settings."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db.models import Count, Q, Sum
+from django.http import HttpResponseBadRequest, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from annotation.models import Campaign, Job
+from annotation.selectors.accounts import campaigns_of
+from annotation.selectors.decisions import Status, status_counts
+from annotation.selectors.links import workers_link
+from annotation.selectors.progress import progress_of
+from annotation.selectors.sets import set_with_code
+from annotation.services import campaigns, samples
+from annotation.web.managers.access import UserRequest, campaign_page
+
+SECTIONS = (
+    (_("Campaign"), ("name", "notice")),
+    (_("Votes and pay"), ("quota", "threshold", "set_size", "price_per_set", "time_limit")),
+    (_("Questions from later uploads"), ("cases", "sentences", "following")),
+)
+
+
+class CampaignForm(forms.ModelForm):  # type: ignore[type-arg]
+    cases = forms.MultipleChoiceField(
+        label=_("Ask about"),
+        choices=[("ガ", _("ガ (subject)")), ("ヲ", _("ヲ (object)")), ("ニ", _("ニ (goal)"))],
+        initial=["ガ"],
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    class Meta:
+        model = Campaign
+        fields = campaigns.SETTINGS
+        widgets = {"notice": forms.Textarea({"rows": 3})}
+
+    def sections(self) -> Iterator[tuple[Any, list[forms.BoundField]]]:
+        return ((title, [self[name] for name in names]) for title, names in SECTIONS)
+
+    def submit(self, service: Callable[..., Campaign], **arguments: Any) -> Campaign | None:
+        if not self.is_valid():
+            return None
+        try:
+            return service(**arguments, **self.cleaned_data)
+        except ValidationError as refusal:
+            self.add_error(None, refusal)
+            return None
+
+
+def campaign_list(request: UserRequest) -> HttpResponseBase:
+    asked = Q(questions__asked=True)
+    listed = campaigns_of(request.user).annotate(
+        question_count=Count("questions", filter=asked),
+        votes=Sum("questions__counted", filter=asked, default=0),
+        votes_wanted=Sum("questions__quota", filter=asked, default=1),
+    )
+    return render(request, "managers/campaigns.html", {"campaigns": listed})
+
+
+def new_campaign(request: UserRequest) -> HttpResponseBase:
+    form = CampaignForm(request.POST or None)
+    if campaign := form.submit(campaigns.create_campaign, user=request.user):
+        return redirect("texts", campaign.id)
+    return render(request, "managers/new_campaign.html", {"form": form})
+
+
+@require_POST
+def new_sample(request: UserRequest) -> HttpResponseBase:
+    return redirect("overview", samples.create_sample(user=request.user).id)
+
+
+@campaign_page()
+def overview(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
+    unfinished = [Job.State.WAITING, Job.State.RUNNING]
+    context = {
+        "progress": progress_of(campaign),
+        "labels": status_counts(campaign)[Status.ACCEPTED],
+        "link": workers_link(campaign),
+        "job": campaign.jobs.filter(kind=Job.Kind.IMPORT, state__in=unfinished).first(),
+    }
+    if code := request.POST.get("code"):
+        context |= {"code": code, "found": set_with_code(campaign, code)}
+    return render(request, "managers/overview.html", context)
+
+
+@campaign_page()
+@require_POST
+def change_state(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
+    if request.POST.get("state") not in Campaign.State.values:
+        return HttpResponseBadRequest()
+    state = Campaign.State(request.POST["state"])
+    campaigns.set_state(campaign=campaign, user=request.user, state=state)
+    return redirect("overview", campaign.id)
+
+
+@campaign_page()
+def settings(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
+    # A form writes into its instance, and the page around it must keep showing what is saved.
+    form = CampaignForm(request.POST or None, instance=Campaign.objects.get(id=campaign.id))
+    if form.submit(campaigns.change_settings, campaign=campaign, user=request.user):
+        messages.success(request, _("The settings are saved."))
+        return redirect("settings", campaign.id)
+    return render(request, "managers/settings.html", {"form": form})

@@ -1,0 +1,25 @@
+"""A campaign's pages, in the order of its tabs."""
+
+from django.urls import resolve, reverse
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+
+from annotation.models import Role
+
+TABS = (
+    ("overview", _("Overview")),
+    ("texts", _("Texts")),
+    ("questions", _("Questions")),
+    ("results", _("Results")),
+    ("releases", _("Releases")),
+    ("settings", _("Settings")),
+)
+
+
+def tabs(role: Role) -> list[tuple[str, Promise]]:
+    """Those whose page admits the role."""
+    return [
+        (page, title)
+        for page, title in TABS
+        if role in resolve(reverse(page, args=[0])).func.roles  # type: ignore[attr-defined]
+    ]

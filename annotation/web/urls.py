@@ -1,0 +1,33 @@
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import include, path
+
+from annotation.web.managers import accounts, campaigns, jobs, questions, releases, results, texts
+from annotation.web.workers import views as workers
+
+campaign_pages = [
+    path("", campaigns.overview, name="overview"),
+    path("state/", campaigns.change_state, name="change-state"),
+    path("settings/", campaigns.settings, name="settings"),
+    path("texts/", texts.texts, name="texts"),
+    path("texts/<int:upload_id>/", texts.change_upload, name="change-upload"),
+    path("jobs/<int:job_id>/", jobs.job_progress, name="job"),
+    path("questions/", questions.preview, name="questions"),
+    path("questions/<int:question_id>/exclude/", questions.exclude, name="exclude"),
+    path("results/", results.results, name="results"),
+    path("results/threshold/", results.change_threshold, name="change-threshold"),
+    path("releases/", releases.releases, name="releases"),
+    path("releases/new/", releases.publish, name="publish"),
+    path("releases/<int:number>/download/", releases.download, name="download"),
+]
+
+urlpatterns = [
+    path("w/set/<slug:token>/", workers.answer_set, name="set"),
+    path("w/<slug:link>/", workers.welcome, name="welcome"),
+    path("", campaigns.campaign_list, name="campaigns"),
+    path("campaigns/new/", campaigns.new_campaign, name="new-campaign"),
+    path("campaigns/sample/", campaigns.new_sample, name="new-sample"),
+    path("campaigns/<int:campaign_id>/", include(campaign_pages)),
+    path("login/", LoginView.as_view(template_name="accounts/login.html"), name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("join/<slug:token>/", accounts.invitation, name="invitation"),
+]

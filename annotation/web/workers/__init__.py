@@ -1,0 +1,1 @@
+"""The pages that workers see. They have no account."""

@@ -1,0 +1,4 @@
+import "./copy.js";
+import { forgetDraft } from "./drafts.js";
+
+forgetDraft();

@@ -1,0 +1,52 @@
+// Progress bars and live previews on the pages behind the login.
+
+import "./copy.js";
+import { Question } from "./question.js";
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const fetched = (url) => fetch(url).then((response) => (response.ok ? response : null), () => null);
+
+async function followJob(panel) {
+  for (;;) {
+    await pause(500);
+    const job = await (await fetched(panel.dataset.job))?.json();
+    if (!job) continue;
+    if (job.finished) return location.reload();
+    panel.querySelector("progress").value = job.progress;
+    panel.querySelector("[data-no-runner]").hidden = !job.lacksRunner;
+  }
+}
+
+async function keepFresh(section) {
+  for (;;) {
+    await pause(5000);
+    const html = document.hidden ? null : await (await fetched(location.pathname))?.text();
+    const fresh = html && new DOMParser().parseFromString(html, "text/html").getElementById(section.id);
+    if (fresh) section.replaceChildren(...fresh.childNodes);
+  }
+}
+
+// Unlike fetch, XMLHttpRequest reports how much has been sent.
+function uploadWithProgress(event) {
+  event.preventDefault();
+  const form = event.target;
+  const [sending, failed, button] = ["[data-sending]", "[data-failed]", "button"].map((part) =>
+    form.querySelector(part),
+  );
+  const request = new XMLHttpRequest();
+  request.upload.onprogress = ({ loaded, total }) => (sending.control.value = loaded / total);
+  request.onloadend = () => {
+    if (request.status === 200) return location.replace(location.pathname);
+    sending.hidden = true;
+    failed.hidden = button.disabled = false;
+  };
+  request.open("POST", form.action);
+  request.send(new FormData(form));
+  sending.hidden = false;
+  failed.hidden = button.disabled = true;
+}
+
+document.querySelectorAll("[data-job]").forEach(followJob);
+document.querySelectorAll("[data-refresh]").forEach(keepFresh);
+document.querySelectorAll(".preview .question").forEach((fieldset) => new Question(fieldset));
+document.getElementById("upload")?.addEventListener("submit", uploadWithProgress);

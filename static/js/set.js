@@ -1,0 +1,95 @@
+// A set, one question at a time. Without this script it is one long form.
+
+import { restoreDraft, saveDraft } from "./drafts.js";
+import { Question } from "./question.js";
+
+const SEND_TIMEOUT_MS = 30000;
+
+const form = document.getElementById("set");
+const [back, next, send, offline] = ["back", "next", "send", "offline"].map((id) =>
+  document.getElementById(id),
+);
+const steps = form.querySelector(".steps");
+const cards = [...form.querySelectorAll(".step")];
+
+const firstRefused = cards.findIndex((card) => card.querySelector(".error").textContent);
+let step = firstRefused >= 0 ? firstRefused : restoreDraft(form);
+let shownAt = performance.now();
+const questions = cards.map((card) => new Question(card.querySelector(".question")));
+
+// Adds the time since the last call to the question on show, and saves.
+function record() {
+  const field = questions[step].fieldset.querySelector("[type=hidden]");
+  const now = performance.now();
+  if (shownAt !== null) field.value = Math.round(Number(field.value) + now - shownAt);
+  shownAt = document.hidden ? null : now;
+  saveDraft(form, step);
+}
+
+function show(newStep) {
+  record();
+  step = newStep;
+  saveDraft(form, step);
+  cards.forEach((card, number) => (card.hidden = number !== step));
+  steps.querySelector("progress").value = step + 1;
+  steps.querySelector("span").textContent = `${step + 1} / ${cards.length}`;
+  back.hidden = step === 0;
+  next.hidden = step === cards.length - 1;
+  send.hidden = !next.hidden;
+  questions[step].fieldset.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+function answered(question) {
+  let error = "";
+  if (!question.ticked.length) error = form.dataset.unanswered;
+  else if (question.has("unspecified") && !question.unspecifiedType) error = form.dataset.untyped;
+  question.error = error;
+  if (error) question.fieldset.querySelector(".error").scrollIntoView({ block: "nearest" });
+  return !error;
+}
+
+async function sendAnswers() {
+  record();
+  if (!("sendsInBackground" in form.dataset)) return form.submit();
+  send.disabled = true;
+  offline.hidden = true;
+  const response = await fetch(location.pathname, {
+    method: "POST",
+    body: new URLSearchParams(new FormData(form)),
+    redirect: "manual",
+    signal: AbortSignal.timeout?.(SEND_TIMEOUT_MS),
+  }).catch(() => null);
+  send.disabled = false;
+  if (response?.type === "opaqueredirect") location.replace(location.pathname);
+  else if (response?.status === 400) form.submit(); // the server's page says what is wrong
+  else offline.hidden = false;
+}
+
+function advance() {
+  if (!answered(questions[step]) || send.disabled) return;
+  if (step < cards.length - 1) return show(step + 1);
+  const unanswered = questions.findIndex((question) => !answered(question));
+  if (unanswered >= 0) show(unanswered);
+  else sendAnswers();
+}
+
+back.addEventListener("click", () => show(step - 1));
+next.addEventListener("click", advance);
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  advance();
+});
+form.addEventListener("input", record);
+document.addEventListener("visibilitychange", record);
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter") return questions[step].press(event);
+  // Safari reports the Enter that ends an IME composition only by this key code.
+  if (event.isComposing || event.keyCode === 229 || event.target.matches("a, button")) return;
+  event.preventDefault();
+  advance();
+});
+
+questions.forEach((question) => question.showKeys());
+steps.hidden = document.getElementById("how").hidden = false;
+show(step);

@@ -1,0 +1,51 @@
+"""The job runner: a Celery worker, which `darega runner` starts."""
+
+import logging
+import multiprocessing
+import os
+import socket
+import threading
+import time
+from typing import Any
+
+from celery import signals
+from django.db import close_old_connections
+
+from annotation.config import broker
+from annotation.models.jobs import HEARTBEAT
+from annotation.services import jobs, running
+
+logger = logging.getLogger(__name__)
+app = broker.app
+
+
+@app.task(name=broker.RUN_JOB)  # type: ignore[untyped-decorator]
+def run_job(job_id: int) -> None:
+    close_old_connections()
+    running.run_job(job_id)
+
+
+def _patrol() -> None:
+    while True:
+        try:
+            close_old_connections()
+            for job_id in running.patrol(socket.gethostname()):
+                jobs.wake(job_id)
+        except Exception:  # the database may be back at the next round
+            logger.exception("The job runner could not look for waiting jobs")
+        time.sleep(HEARTBEAT.total_seconds())
+
+
+def _start_patrol(**_: Any) -> None:
+    threading.Thread(target=_patrol, daemon=True).start()
+
+
+def _leave_at_once(**_: Any) -> None:
+    """Celery would wait for the running jobs, but ours are safe to start again."""
+    for child in multiprocessing.active_children():
+        child.kill()
+    os._exit(0)
+
+
+signals.worker_ready.connect(_start_patrol)
+signals.worker_shutting_down.connect(_leave_at_once)

@@ -1,0 +1,43 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.site.browser.steps import PHONE
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("Chromium is not installed (no chromium on PATH)")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page in a browser profile of its own, and fails the test on any script error."""
+    contexts, errors = [], []
+
+    def note_blocked(message):
+        if "Content Security Policy" in message.text:
+            errors.append(message.text)
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**options))
+        contexts[-1].on("weberror", lambda error: errors.append(error.error))
+        contexts[-1].on("console", note_blocked)
+        return contexts[-1].new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def phone(new_page):
+    return new_page(**PHONE)

@@ -1,0 +1,103 @@
+import re
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+from annotation.models import Vote, VoteSet, Worker
+from tests.site import builders
+from tests.site.builders import OTHER, SISTER, UNSPECIFIED
+
+
+def begin(campaign, **headers):
+    """A new browser that has pressed Start, with the page it got."""
+    browser, link = Client(enforce_csrf_checks=True, headers=headers), f"/w/{campaign.link}/"
+    browser.get(link)
+    return browser, browser.post(link, follow=True)
+
+
+def code_on(page):
+    return re.search(r'id="completion-code">(\w+)<', page.text)[1]
+
+
+def test_the_first_page_is_japanese_shows_the_notice_as_text_and_reserves_nothing(
+    make_campaign, client
+):
+    campaign = make_campaign(notice="<script>研究室</script>")
+    page = client.get(reverse("welcome", args=[campaign.link]), headers={"Accept-Language": "en"})
+    assert '<html lang="ja">' in page.text
+    assert "&lt;script&gt;研究室" in page.text
+    assert page.text.count("<form") == 1
+    assert not VoteSet.objects.exists()
+    assert not Worker.objects.exists()
+
+
+def test_a_question_reads_as_in_the_paper_and_in_english_on_request(make_campaign):
+    browser, page = begin(make_campaign(1))
+    text = re.sub(r"<[^>]+>", "", page.text)
+    assert "兄と妹が本0を買った。（＿＿）が読んだ。" in text
+    assert "何（誰）が「読んだ」" in text
+    labels = re.findall(r'type="checkbox"[^>]*><span[^>]*>([^<]+)', page.text)
+    assert labels == [
+        *("兄", "妹", "本0", "わたし（著者）", "あなた（読者）"),
+        *("不特定の人や物", "該当なし", "その他"),
+    ]
+    browser.get(page.request["PATH_INFO"], {"lang": "en"})
+    assert "I (the author)" in browser.get(page.request["PATH_INFO"]).text
+
+
+def test_a_plain_form_stores_everything_and_gives_the_same_code_twice(make_campaign):
+    browser, page = begin(make_campaign(2))
+    form = {"q1": [SISTER, UNSPECIFIED], "q1-type": "物", "q1-ms": "1500", "q2-other": " 父\0 "}
+    codes = {code_on(browser.post(page.request["PATH_INFO"], form, follow=True)) for _ in "12"}
+    assert codes == {VoteSet.objects.get().code}
+    votes = Vote.objects.order_by("id")
+    assert list(votes.values_list("ticks", "unspecified_type", "other_text", "milliseconds")) == [
+        ([SISTER, UNSPECIFIED], "物", "", 1500),
+        ([OTHER], "", "父", None),
+    ]
+
+
+@pytest.mark.parametrize("bad", [["99"], ["-1"], ["x"], ["0", "8"], []])
+def test_an_option_that_is_not_there_is_refused_and_the_other_answers_stay(make_campaign, bad):
+    browser, page = begin(make_campaign(2))
+    refused = browser.post(page.request["PATH_INFO"], {"q1": bad, "q2": SISTER, "q2-other": '"父'})
+    assert refused.status_code == 400
+    assert re.search(r'name="q2" value="1"[^>]* checked', refused.text)
+    assert 'value="&quot;父"' in refused.text
+    assert not Vote.objects.exists()
+
+
+def test_workers_behind_one_address_are_different_workers(make_campaign):
+    campaign = make_campaign(1, quota=30)
+    for _ in range(30):
+        browser, page = begin(campaign, x_forwarded_for="127.0.0.9")
+        browser.post(page.request["PATH_INFO"], {"q1": 0})
+    assert builders.counted(campaign) == [30]
+    _, too_late = begin(campaign)
+    assert too_late.status_code == 200
+    assert "<form" not in too_late.text
+
+
+def test_without_cookies_nobody_could_be_told_apart_so_no_set_starts(make_campaign, client):
+    page = client.post(f"/w/{make_campaign().link}/?lang=en")
+    assert "needs cookies" in page.text
+    assert not VoteSet.objects.exists()
+
+
+def test_the_page_is_the_same_whatever_others_voted_and_holds_no_expert_tag(make_campaign):
+    campaign = make_campaign(1)
+    _, before = begin(campaign)
+    builders.vote(campaign, OTHER, other_text="秘密", times=3)
+    _, after = begin(campaign)
+    assert after.text == before.text
+    assert "rel type" not in after.text
+
+
+def test_markup_in_a_document_stays_text(make_campaign):
+    campaign = make_campaign(1)
+    builders.imported(campaign, builders.knp_document(1, noun="<img/src=x>"))
+    _, page = begin(campaign)
+    assert "&lt;img/src=x&gt;" in page.text
+    assert "<img" not in page.text
+    assert "default-src 'self'" in page["Content-Security-Policy"]
