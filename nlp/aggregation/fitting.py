@@ -51,7 +51,7 @@ def fit(questions: Iterable[Voted]) -> Skills:
     if not table.workers:
         return NO_FIT
     model = _Model(table)
-    belief = model.normalised(np.bincount(table.option, table.weight, len(table.kind)))
+    belief = model.normalised(_sums(table.option, table.weight, len(table.kind)))
     for _ in range(_ROUNDS - 1):
         belief = model.improved(belief)
     return model.skills(belief)
@@ -117,10 +117,10 @@ class _Model:
         for_miss = _miss_weight(
             counts.misses[worker, ticked] - miss, totals, self.landing[ticked], counts
         )
-        by_kind = _sum_rows(for_miss * table.weight[:, None], self.asked, len(table.sizes))
+        by_kind = _sum_rows(self.asked, for_miss * table.weight[:, None], len(table.sizes))
         score = (by_kind + self._prior(belief))[table.question, table.kind]
         gain = (for_hit + self.rivalry - for_miss[own]) * table.weight
-        score += np.bincount(table.option, gain, len(score))
+        score += _sums(table.option, gain, len(score))
         score -= np.maximum.reduceat(score, self.starts)[table.question]
         return self.normalised(np.exp(score))
 
@@ -155,11 +155,12 @@ class _Model:
 
     def _by_kind(self, values: Floats) -> Floats:
         cells = self.table.question * self.width + self.table.kind
-        return np.bincount(cells, values, len(self.starts) * self.width).reshape(-1, self.width)
+        return _sums(cells, values, len(self.starts) * self.width).reshape(-1, self.width)
 
     def _prior(self, belief: Floats) -> Floats:
-        wins = np.bincount(self.table.kind, belief)
-        return _PRIOR_WEIGHT * np.log((wins + _PRIOR_VOTES) / (self.blind_wins + _PRIOR_VOTES))
+        wins = _sums(self.table.kind, belief, self.width)
+        lift: Floats = (wins + _PRIOR_VOTES) / (self.blind_wins + _PRIOR_VOTES)
+        return _PRIOR_WEIGHT * np.log(lift)
 
     def _shares(self, belief: Floats) -> tuple[Floats, Floats, Floats]:
         """By tick: how far it is a hit, a miss of each right kind, and either."""
@@ -172,15 +173,19 @@ class _Model:
     def _count(self, hit: Floats, miss: Floats) -> _Counts:
         shape = len(self.table.workers), self.width
         cells, size = self.table.worker * self.width + self.ticked, shape[0] * shape[1]
-        hits = np.bincount(cells, hit, size).reshape(shape)
-        misses = _sum_rows(miss, cells, size).reshape(*shape, self.width)
+        hits = _sums(cells, hit, size).reshape(shape)
+        misses = _sum_rows(cells, miss, size).reshape(*shape, self.width)
         totals = hits + misses.sum(1)
         accuracy = (hits.sum() + _CROWD_VOTES * ASSUMED_ACCURACY) / (totals.sum() + _CROWD_VOTES)
         return _Counts(hits, misses, totals, float(accuracy))
 
 
-def _sum_rows(rows: Floats, groups: Indices, count: int) -> Floats:
-    return np.stack([np.bincount(groups, column, count) for column in rows.T], axis=1)
+def _sums(groups: Indices, values: Floats, count: int) -> Floats:
+    return np.asarray(np.bincount(groups, values, count), np.float64)
+
+
+def _sum_rows(groups: Indices, rows: Floats, count: int) -> Floats:
+    return np.stack([_sums(groups, column, count) for column in rows.T], axis=1)
 
 
 def _accuracy(hits: Floats, totals: Floats, crowd: _Counts) -> Floats:

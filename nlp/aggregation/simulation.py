@@ -52,7 +52,7 @@ class _Traits(NamedTuple):
     lure: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SimulatedWorker:
     seed: int
     number: int

@@ -26,8 +26,8 @@ def votes_wanted(kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills
     cast = len(ballots)
     if cast >= most:
         return 0
-    _, scores, winners, companions = weigh(kinds, ballots, skills)
-    ahead = lead(scores, winners[0], companions or winners[:1]) if winners else 0.0
+    _, scores, winners, group = weigh(kinds, ballots, skills)
+    ahead = lead(scores, winners[0], group) if group else 0.0
     fall = (_FIRST_BAR - _LAST_BAR) / most
     short = _FIRST_BAR - fall * cast - ahead
     wanted = ceil(short / (vote_weight(_BEST_ACCURACY, len(kinds)) + fall))

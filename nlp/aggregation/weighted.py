@@ -2,57 +2,22 @@
 
 from collections.abc import Sequence
 from math import exp, log
+from operator import add
 from typing import NamedTuple
 
 from nlp.aggregation.records import Ballot, Decision
 from nlp.aggregation.skills import NO_FIT, Skills
 
-DEFAULT_LEVEL = 0.25
+DEFAULT_LEVEL = 0.25  # with simulated workers, it accepts about what five votes of ten do
 
-_DOUBT = 1.0
+_FULL_VOTES = 3  # fewer votes are padded with abstentions, so that a lone one stays weak
 
 
 class Weighing(NamedTuple):
     evidence: list[float]  # by option: the votes' log weight for it
     scores: list[float]  # the same, with the prior
     winners: list[int]  # more than one on a tie
-    companions: list[int]  # the winners, and what most of their voters ticked with them
-
-
-def vote_weight(accuracy: float, options: int) -> float:
-    return log(accuracy / (1 - accuracy) * max(options - 1, 1))
-
-
-def weigh(kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills) -> Weighing:
-    rivalry = vote_weight(0.5, len(kinds))
-    newcomer = vote_weight(skills.shared["accuracy"], len(kinds))
-    gains: dict[int, float] = {}
-    by_kind = dict.fromkeys(kinds, 0.0)
-    for worker, ticks in ballots:
-        skill = skills.workers.get(worker)
-        for tick in ticks:
-            kind, share, gain = kinds[tick], 1 / len(ticks), newcomer
-            if skill and (miss := skill["miss"].get(kind)):
-                gain = skill["hit"][kind] + rivalry - miss[kind]
-                for other in by_kind:
-                    by_kind[other] += share * miss.get(other, 0.0)
-            gains[tick] = gains.get(tick, 0.0) + share * gain
-    evidence = [by_kind[kind] + gains.get(option, 0.0) for option, kind in enumerate(kinds)]
-    prior = skills.shared["prior"]
-    scores = [weight + prior.get(kind, 0.0) for weight, kind in zip(evidence, kinds, strict=True)]
-    # Only a ticked option can win, however common another's kind is.
-    best = max([scores[option] for option in gains], default=0.0)
-    winners = sorted(option for option in gains if scores[option] > best - 1e-9)
-    return Weighing(evidence, scores, winners, _companions(winners, ballots))
-
-
-def lead(scores: Sequence[float], option: int, allies: Sequence[int]) -> float:
-    """Log odds of an option against all the options that are not its allies."""
-    others = [score for index, score in enumerate(scores) if index not in allies]
-    if not others:
-        return 0.0  # ticking everything says nothing
-    top = max(others)
-    return scores[option] - top - log(sum([exp(score - top) for score in others]))
+    group: list[int]  # the winners and what most of their voters ticked with them, or nothing
 
 
 def decide(kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills = NO_FIT) -> Decision:
@@ -62,25 +27,68 @@ def decide(kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills = NO_
     follows the average vote's evidence, not the sum. A tie between options that were not ticked
     together decides nothing.
     """
-    evidence, _, winners, companions = weigh(kinds, ballots, skills)
-    if not companions:
+    evidence, _, winners, group = weigh(kinds, ballots, skills)
+    if not group:
         return Decision({})
-    average = [weight / (len(ballots) + _DOUBT) for weight in evidence]
-    confidence = {o: 1 / (1 + exp(-lead(average, o, companions))) for o in companions}
-    support = min(confidence[option] for option in winners)
-    # A companion stays below the winner, so that the strongest option is always the winner.
-    ceiling = {option: support if option in winners else 0.999 * support for option in companions}
-    return Decision({o: min(confidence[o], ceiling[o]) for o in companions})
+    voters = max(len(ballots), _FULL_VOTES) + 1
+    average = [weight / voters for weight in evidence]
+    confidence = {option: 1 / (1 + exp(-lead(average, option, group))) for option in group}
+    support = min([confidence[option] for option in winners])
+    # The others stay below the winner, so that the strongest option is always the winner.
+    return Decision(
+        {o: support if o in winners else min(confidence[o], 0.999 * support) for o in group}
+    )
 
 
-def _companions(winners: list[int], ballots: Sequence[Ballot]) -> list[int]:
-    if not winners:
-        return []
-    together: dict[int, int] = {}
-    backers = 0
-    for _, ticks in ballots:
-        if winners[0] in ticks and all(winner in ticks for winner in winners[1:]):
-            backers += 1
-            for tick in ticks:
-                together[tick] = together.get(tick, 0) + 1
-    return [option for option, count in together.items() if 2 * count > backers]
+def weigh(kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills) -> Weighing:
+    evidence = _evidence(kinds, ballots, skills, group=())
+    priors = [skills.shared["prior"].get(kind, 0.0) for kind in kinds]
+    # Only a ticked option can win, however common another's kind is.
+    ticked = {tick: evidence[tick] + priors[tick] for _, ticks in ballots for tick in ticks}
+    best = max(ticked.values(), default=0.0)
+    winners = sorted([option for option, score in ticked.items() if score > best - 1e-9])
+    group = _group(winners, ballots)
+    if len(group) == len(kinds):
+        group = []  # ticking everything says nothing
+    if len(group) > 1:
+        evidence = _evidence(kinds, ballots, skills, group)
+    return Weighing(evidence, list(map(add, evidence, priors)), winners, group)
+
+
+def lead(scores: Sequence[float], option: int, group: Sequence[int]) -> float:
+    """Log odds of an option against all those outside its group."""
+    others = [score for index, score in enumerate(scores) if index not in group]
+    top = max(others)
+    return scores[option] - top - log(sum([exp(score - top) for score in others]))
+
+
+def vote_weight(accuracy: float, options: int) -> float:
+    """Log odds that one tick adds, if the worker's misses fall evenly on the other options."""
+    return log(accuracy / (1 - accuracy) * max(options - 1, 1))
+
+
+def _evidence(
+    kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills, group: Sequence[int]
+) -> list[float]:
+    """A vote is divided among its ticks, of which those in the group count as one."""
+    rivalry = vote_weight(0.5, len(kinds))
+    newcomer = vote_weight(skills.shared["accuracy"], len(kinds))
+    gains, by_kind = [0.0] * len(kinds), dict.fromkeys(kinds, 0.0)
+    for worker, ticks in ballots:
+        skill = skills.workers.get(worker)
+        parts = len({-1 if tick in group else tick for tick in ticks}) if group else len(ticks)
+        for tick in ticks:
+            kind, gain = kinds[tick], newcomer
+            if skill and (miss := skill["miss"].get(kind)):
+                gain = skill["hit"][kind] + rivalry - miss[kind]
+                for other in by_kind:
+                    by_kind[other] += miss.get(other, 0.0) / len(ticks)
+            gains[tick] += gain / parts
+    return list(map(add, gains, map(by_kind.__getitem__, kinds)))
+
+
+def _group(winners: list[int], ballots: Sequence[Ballot]) -> list[int]:
+    wanted = set(winners)
+    backing = [ticks for _, ticks in ballots if not wanted.isdisjoint(ticks)]
+    together = [tick for ticks in backing if wanted.issubset(ticks) for tick in ticks]
+    return [option for option in set(together) if 2 * together.count(option) > len(backing)]

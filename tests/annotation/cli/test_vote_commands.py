@@ -1,0 +1,38 @@
+import csv
+
+import pytest
+from typer.testing import CliRunner
+
+from annotation.cli.main import app
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Twelve workers, who agree on the first question and are split on the second."""
+    rows = [f"easy,w{n},著者\nhard,w{n},{'ab'[n % 2]}\n" for n in range(12)]
+    (tmp_path / "votes.csv").write_text("question,worker,label\n" + "".join(rows), "utf-8")
+
+    def invoke(command, *flags):
+        result = CliRunner().invoke(app, [command, str(tmp_path / "votes.csv"), *flags])
+        assert result.exit_code == 0
+        return list(csv.DictReader(result.stdout.splitlines()))
+
+    return invoke
+
+
+def bought(row):
+    return len(row["workers"].split("|"))
+
+
+def test_aggregate_uses_every_vote(run):
+    easy, hard = run("aggregate")
+    assert (easy["question"], easy["label"], bought(easy)) == ("easy", "著者", 12)
+    assert float(easy["confidence"]) > float(hard["confidence"])
+
+
+def test_replay_spends_its_votes_on_the_hard_question(run):
+    easy, hard = run("replay")
+    assert easy["label"] == "著者"
+    assert bought(easy) < 5
+    assert bought(hard) == 10
+    assert bought(run("replay", "--most", "6")[1]) == 6

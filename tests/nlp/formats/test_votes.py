@@ -1,0 +1,76 @@
+import csv
+
+import pytest
+
+from nlp.aggregation.records import Ballot
+from nlp.aggregation.skills import NO_FIT
+from nlp.formats import votes
+from nlp.formats.votes import read_votes, write_decisions
+from nlp.problems import InputError
+
+HEADER = "question,worker,label\n"
+CLEAN = HEADER + "q1,w1,著者\nq2,w1,読者|著者\nq1,w2,著者\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def run(text, options=None, encoding="utf-8"):
+        (tmp_path / "votes.csv").write_text(text, encoding)
+        (tmp_path / "options.csv").write_text(options or "", encoding)
+        return read_votes(tmp_path / "votes.csv", options and tmp_path / "options.csv")
+
+    return run
+
+
+def decisions(file):
+    return list(csv.DictReader("".join(write_decisions(file, NO_FIT)).splitlines()))
+
+
+def test_questions_share_the_files_labels(read):
+    file = read(CLEAN)
+    assert file.names == ["q1", "q2"]
+    assert file.labels == [["著者", "読者"]] * 2
+    assert file.questions[1] == (["著者", "読者"], [Ballot("w1", (0, 1))])
+
+
+def test_a_file_as_people_save_it_reads_the_same(read):
+    saved = "投票\n\nLabel;Worker;Question;Note\n著者;w1;q1\n著者 | 読者;w1;q2;x\n;;\n著者;w2;q1\n"
+    assert read(saved + "著者;w2;q1\n", encoding="cp932") == read(CLEAN)
+
+
+def test_labels_of_single_questions_are_one_kind(read):
+    text = HEADER + "".join(f"q{n},w1,名詞{n}\n" for n in range(40))
+    options = "question,label\n" + "".join(f"q{n},名詞{n}\nq{n},著者\n" for n in range(40))
+    assert read(text, options).questions[7].kinds == ["", "著者"]
+
+
+def test_free_text_labels_stay_with_their_questions(read):
+    file = read(HEADER + "".join(f"q{n},w1,名詞{n}\n" for n in range(500)))
+    assert max(map(len, file.labels)) == 2
+    assert decisions(file)[7]["label"] == "名詞7"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "template", "line"),
+    [
+        ("", None, votes.NO_HEADER, None),
+        ("q1,w1,a\n", None, votes.NO_HEADER, None),
+        (HEADER, None, votes.NO_ROWS, None),
+        (HEADER + "q1,,a\n", None, votes.EMPTY_CELL, 2),
+        (HEADER + "q1,w1,|\n", None, votes.EMPTY_CELL, 2),
+        (HEADER + "q1,w1,a,b\n", None, votes.EXTRA_CELLS, 2),
+        (HEADER + "q1,w1,a\nq1,w1,b\n", None, votes.VOTED_TWICE, 3),
+        (HEADER + "q1,w1,b\n", "question,label\nq1,a\n", votes.NOT_OFFERED, 2),
+        (HEADER + "q2,w1,a\n", "question,label\nq1,a\n", votes.NOT_OFFERED, 2),
+    ],
+)
+def test_bad_input_names_its_line(read, text, options, template, line):
+    with pytest.raises(InputError) as error:
+        read(text, options)
+    assert (error.value.problem.template, error.value.problem.line) == (template, line)
+
+
+def test_ties_share_the_label_and_companions_stand_beside_it(read):
+    tie, pair = decisions(read(HEADER + "t,w1,a\nt,w2,c\np,w1,a|b\np,w2,a|b\np,w3,b\n"))
+    assert (tie["label"], float(tie["confidence"]), tie["workers"]) == ("a|c", 0, "w1|w2")
+    assert (pair["label"], pair["also"]) == ("b", "a")
