@@ -11,6 +11,7 @@ from nlp.formats.columns import header_test, read_rows
 from nlp.formats.encoding import read_lines
 from nlp.formats.jsonl import read_json, read_jsonl
 from nlp.formats.knp_lines import END, HEADER, MORPHEME, PHRASE
+from nlp.formats.knp_splitting import split_knp
 from nlp.formats.pages import main_text
 from nlp.formats.plain import read_plain
 from nlp.formats.records import Assumed, Found
@@ -81,7 +82,7 @@ def _whole(lines: Iterator[str], file: str) -> str:
 
 
 def _read_analysed(lines: Iterator[str], file: str) -> Iterator[Found | Problem]:
-    for count, part in enumerate(knp.split_knp(lines, file)):
+    for count, part in enumerate(split_knp(lines, file)):
         if isinstance(part, Problem):
             yield part
         elif not isinstance(document := knp.parse_knp(part), Problem):
@@ -98,7 +99,7 @@ def _is_other_output(text: str) -> bool:
 
 def _read_sentences(lines: Iterator[str], file: str) -> Iterator[Found | Problem]:
     """KNP's input, as in KWDLC's org/ folder: each sentence under its `# S-ID:` line."""
-    for part in knp.split_knp(lines, file):
+    for part in split_knp(lines, file):
         if isinstance(part, Problem):
             yield part
         else:

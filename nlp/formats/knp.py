@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from pathlib import PurePath
 from typing import NamedTuple
 
 from nlp.document import Document, Morpheme, Phrase, Tag
@@ -11,6 +10,7 @@ from nlp.formats import knp_lines, limits
 from nlp.formats.encoding import BROKEN_CHARACTERS, is_broken
 from nlp.formats.knp_lines import BUNSETSU, END, HEADER, MORPHEME, PHRASE, REL
 from nlp.formats.knp_omission import omitted_cases
+from nlp.formats.knp_splitting import KnpLines, split_knp
 from nlp.problems import InputError, Problem, gettext_noop
 
 DAMAGED_LINE = gettext_noop(
@@ -37,18 +37,10 @@ NOT_TAB = gettext_noop(
     "This is KNP's tree or Juman++'s output, which has no phrase lines. Run KNP with -tab."
 )
 
+_TAGGABLE_SID = re.compile('[^"<>]+')
 _PREDICTED = re.compile(
     r"^# S-ID:.* (?:kwja|jula|darega):|<格解析結果:|<(?:述語)?項構造:", re.MULTILINE | re.IGNORECASE
 )
-
-
-class KnpLines(NamedTuple):
-    """The lines of one document, not yet parsed."""
-
-    id: str
-    knp: str
-    file: str
-    line: int
 
 
 def read_knp(lines: Iterable[str], file: str) -> Iterator[Document | Problem]:
@@ -60,56 +52,6 @@ def read_knp(lines: Iterable[str], file: str) -> Iterator[Document | Problem]:
 def is_predicted(knp: str) -> bool:
     """Whether a program wrote the document's analysis, so that its tags are not experts'."""
     return _PREDICTED.search(knp) is not None
-
-
-def split_knp(lines: Iterable[str], file: str) -> Iterator[KnpLines | Problem]:
-    """Divide a file into documents by its sentence ids."""
-    kept: list[str] = []
-    sids: set[str] = set()
-    document_id, previous, first_line, size, unnamed = "", "", 1, 0, 0
-
-    def finished() -> KnpLines | Problem:
-        if size > limits.KNP_DOCUMENT_CHARACTERS:
-            return limits.long_document(file, first_line)
-        stem = PurePath(file).stem
-        name = document_id or (stem if unnamed <= 1 else f"{stem}-{unnamed}")
-        return KnpLines(name, "\n".join(kept).rstrip("\n") + "\n", file, first_line)
-
-    for number, line in enumerate(lines, 1):
-        line = line.rstrip("\r\n")
-        if header := HEADER.match(line):
-            sid, named = header[1], _document_id(header[1], line)
-            restarts = not named and _number(sid) <= _number(previous) > -1
-            if not sids or named != document_id or sid in sids or restarts:
-                if not all(map(_is_remark, kept)):
-                    yield finished()
-                kept, sids, document_id, first_line, size = [], set(), named, number, 0
-                unnamed += not named
-            previous = sid
-            if size <= limits.KNP_DOCUMENT_CHARACTERS:
-                sids.add(sid)
-        size += len(line) + 50  # a line's own weight, so that empty lines count too
-        if size <= limits.KNP_DOCUMENT_CHARACTERS:
-            kept.append(line)
-    if not all(map(_is_remark, kept)):
-        yield finished()
-
-
-def _document_id(sid: str, header: str) -> str:
-    # The corpora number the parts of a sentence that had brackets: document-sentence-part.
-    is_part = sid.count("-") > 1 and (" 括弧削除" in header or " 括弧始:" in header)
-    return sid.rsplit("-", 2 if is_part else 1)[0] if "-" in sid else ""
-
-
-def _number(sid: str) -> int:
-    return int(sid) if sid.isdecimal() and len(sid) < 19 else -1
-
-
-def _is_remark(line: str) -> bool:
-    """Whether a line carries no analysis: empty, a comment, a diagnostic or another reading."""
-    if HEADER.match(line) or MORPHEME.match(line):
-        return False
-    return not line.strip() or line.startswith(("#", ";;", "@ "))
 
 
 class _PhraseLines(NamedTuple):
@@ -152,33 +94,42 @@ def _sentences(source: KnpLines) -> list[_Sentence]:
     sentence: _Sentence | None = None
     start, offset, starts_bunsetsu = 0, 0, False
     for number, line in enumerate(source.knp.split("\n"), source.line):
+        in_phrase = sentence and sentence.phrases and not starts_bunsetsu
         if match := HEADER.match(line):
             if sentence:
                 raise _unfinished(sentence)
+            if not _TAGGABLE_SID.fullmatch(match[1]):
+                raise _fault(DAMAGED_LINE, number)
             sentence, start = _Sentence(number, match[1], []), offset
-        elif sentence and (match := PHRASE.match(line)):
+        elif sentence and (in_phrase or starts_bunsetsu) and (match := PHRASE.match(line)):
             sentence.phrases.append(_PhraseLines(number, match, starts_bunsetsu, []))
             starts_bunsetsu = False
-        elif sentence and BUNSETSU.match(line):
+        elif sentence and not starts_bunsetsu and BUNSETSU.match(line):
             starts_bunsetsu = True
-        elif sentence and sentence.phrases and (match := MORPHEME.match(line)):
+        elif sentence and in_phrase and (match := MORPHEME.match(line)):
             morpheme = _morpheme(match, offset)
             sentence.phrases[-1].morphemes.append(morpheme)
             offset = morpheme.end
         elif sentence and line.strip() == END:
-            if not sentence.phrases:
-                raise _unfinished(sentence)
-            if offset - start > limits.KNP_SENTENCE_CHARACTERS:
-                limit = {"limit": limits.KNP_SENTENCE_CHARACTERS}
-                raise InputError(Problem(LONG_SENTENCE, limit, line=sentence.number))
+            if starts_bunsetsu:
+                raise _fault(DAMAGED_LINE, number)
+            _check_whole(sentence, offset - start)
             sentences.append(sentence)
             sentence = None
-        elif not _is_remark(line):
+        elif not knp_lines.is_remark(line):
             has_phrases = re.search(r"^[*+] -?\d", source.knp, re.MULTILINE)
             raise _fault(DAMAGED_LINE if has_phrases else NOT_TAB, number)
     if sentence:
         raise _unfinished(sentence)
     return sentences
+
+
+def _check_whole(sentence: _Sentence, length: int) -> None:
+    if not sentence.phrases:
+        raise _unfinished(sentence)
+    if length > limits.KNP_SENTENCE_CHARACTERS:
+        limit = {"limit": limits.KNP_SENTENCE_CHARACTERS}
+        raise InputError(Problem(LONG_SENTENCE, limit, line=sentence.number))
 
 
 def _unfinished(sentence: _Sentence) -> InputError:
@@ -203,9 +154,9 @@ def _phrases(sentences: list[_Sentence]) -> list[Phrase]:
     for position, sentence in enumerate(sentences):
         first, parents = len(phrases), [int(lines.match[1]) for lines in sentence.phrases]
         for own, (lines, parent) in enumerate(zip(sentence.phrases, parents, strict=True)):
-            if not lines.morphemes:
+            if not lines.morphemes or knp_lines.has_damaged_tag(lines.match.string):
                 raise _fault(DAMAGED_LINE, lines.number)
-            if not -1 <= parent < len(parents) or _is_circular(parents, own):
+            if parent >= len(parents) or _is_circular(parents, own):
                 raise _fault(BAD_DEPENDENCY, lines.number)
             phrases.append(
                 Phrase(
@@ -213,7 +164,7 @@ def _phrases(sentences: list[_Sentence]) -> list[Phrase]:
                     morphemes=tuple(lines.morphemes),
                     parent=None if parent == -1 else first + parent,
                     link=lines.match[2],
-                    starts_bunsetsu=lines.starts_bunsetsu or own == 0,
+                    starts_bunsetsu=lines.starts_bunsetsu,
                     tags=tuple(_tags(lines.match.string, indexes)),
                 )
             )

@@ -28,7 +28,6 @@ _UNWRITABLE = re.compile(rf"[{_SYNTAX}]|^EOS")
 _PIECE = re.compile(rf"[{_SYNTAX}]|E(?=OS)|[^{_SYNTAX}]+")
 _IS_BLANK = re.compile(rf"[{_BLANK}]")
 
-_ANY_REL = re.compile(r'<rel type="(?:(?!<rel type=").)*?"/>')
 _TARGET = str.maketrans('"<>', "”＜＞")
 _FUNCTION_WORDS = {"助詞", "助動詞", "判定詞", "特殊"}
 
@@ -133,7 +132,7 @@ def retag(knp: str, tags: Mapping[int, Sequence[Tag]]) -> str:
             partner = first + int(match[1]) if match[2] == "P" and match[1] != "-1" else None
             places.append(_Place(number, sid, len(places) - first, partner))
             if "<rel " in line:
-                lines[number] = _ANY_REL.sub("", line).rstrip(" ")
+                lines[number] = knp_lines.REL.sub("", line).rstrip(" ")
         elif line[:1] == "#" and (match := HEADER.match(line)):
             sid, first = match[1], len(places)
     for phrase, own in tags.items():

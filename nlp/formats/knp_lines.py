@@ -3,8 +3,8 @@
 import re
 
 HEADER = re.compile(r"# S-ID: ?(\S*)")
-BUNSETSU = re.compile(r"\* (?:\d+ )?-?\d+[DPAI](?: |$)")
-PHRASE = re.compile(r"\+ (?:\d+ )?(-?\d{1,9})([DPAI])(?: |$)")
+BUNSETSU = re.compile(r"\* (?:-1|[0-9]+)[DPAI](?: |$)")
+PHRASE = re.compile(r"\+ (-1|[0-9]{1,9})([DPAI])(?: +<.*>)?\s*$")
 END = "EOS"
 
 # A word can be `*`, `+`, `#`, `@` or `;;`, so a morpheme is known by its numbered tags alone.
@@ -27,9 +27,24 @@ NARROWED = {wide: narrow for narrow, wide in WIDENED.items()}
 WAS_NARROW = '"元半角"'
 
 
+def has_damaged_tag(line: str) -> bool:
+    """Whether a `+` line would keep a part of a `<rel>` tag once the whole ones are removed."""
+    if "<rel " not in line:
+        return False
+    rest = REL.sub("", line)
+    return "<rel " in rest or not PHRASE.match(rest)
+
+
 def unescape(word: str) -> str:
     return _ESCAPES.get(word) or word.replace(SPACE, " ")
 
 
 def is_diagnostic(line: str) -> bool:
     return line.startswith(";;") and not MORPHEME.match(line)
+
+
+def is_remark(line: str) -> bool:
+    """Whether a line carries no analysis: empty, a comment, a diagnostic or another reading."""
+    if HEADER.match(line) or MORPHEME.match(line):
+        return False
+    return not line.strip() or line.startswith(("#", ";;", "@ "))
