@@ -57,10 +57,10 @@ def analyse(
     analysed = []
     for document, its_sentences in zip(documents, split, strict=True):
         phrases: list[Phrase] = []
-        for number, sentence in enumerate(its_sentences):
-            first, end, morphemes = len(phrases), 0, tuple(sentence.morphemes)
+        for number, (_, morphemes, cuts) in enumerate(its_sentences):
+            first, end = len(phrases), 0
             for size, starts_bunsetsu, head, link, bits in zip(*next(parses), strict=True):
-                own = morphemes[end : (end := end + size)]
+                own = tuple(morphemes[cuts[end] : cuts[end := end + size]])
                 parent, kind = (first + head, LINKS[link]) if head else (None, "D")
                 phrases.append(Phrase(number, own, parent, kind, starts_bunsetsu, omissions[bits]))
         analysed.append(Document(document.id, document.text, tuple(phrases)))

@@ -1,6 +1,7 @@
 """Carry experts' annotation over to the analyser's own sentences and words, to train on."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,8 +70,9 @@ def _example(document: Document, under: list[int], sentence: Sentence) -> Exampl
     boundaries: list[int] = []
     own: dict[int, int] = {}  # the experts' phrase numbers to ours
     sources: list[int] = []
-    for morpheme in sentence.morphemes:
-        first, last = under[morpheme.start], under[morpheme.end - 1]
+    for cut, next_cut in pairwise(sentence.cuts):
+        first = under[sentence.morphemes[cut].start]
+        last = under[sentence.morphemes[next_cut - 1].end - 1]
         if sources and first <= sources[-1]:
             boundaries.append(network.INSIDE)
             sources[-1] = last

@@ -24,7 +24,7 @@ Backward = Callable[[Floats], Sequence[Floats]]
 
 
 class Tape:
-    """Runs operations. Given a source of noise it is training: it drops units and keeps a record."""
+    """Runs operations. Given noise it is training: it drops units and keeps a record."""
 
     def __init__(self, noise: np.random.Generator | None = None) -> None:
         self.noise = noise

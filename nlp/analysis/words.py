@@ -46,7 +46,8 @@ class Word(NamedTuple):
 
 class Sentence(NamedTuple):
     words: list[Word]
-    morphemes: list[Morpheme]
+    morphemes: list[Morpheme]  # one a word, or more where a word is wrapped over lines
+    cuts: Sequence[int]  # word n is morphemes[cuts[n] : cuts[n + 1]]
 
 
 def split_words(text: str, span: Span) -> Sentence:
@@ -60,7 +61,7 @@ def split_words(text: str, span: Span) -> Sentence:
         new(Morpheme, (start, start + word.length) + word.tags)  # noqa: RUF005
         for start, word in zip(offsets, words, strict=False)
     ]
-    return Sentence(words, morphemes)
+    return Sentence(words, morphemes, range(len(words) + 1))
 
 
 def _split_irregular(text: str, span: Span) -> Sentence:
@@ -76,13 +77,11 @@ def _split_irregular(text: str, span: Span) -> Sentence:
             form = unicodedata.normalize("NFKC", piece[0])[0] if piece.lastgroup else piece[0]
             seen.append(_UNPRINTABLE.sub("〓", form))
             sources.append(piece.span())
-    sentence, position = Sentence([], []), 0
-    for word in _look_up("".join(seen)):
-        for morpheme in _place(word, sources[position : position + word.length]):
-            sentence.words.append(word)
-            sentence.morphemes.append(morpheme)
-        position += word.length
-    return sentence
+    words, morphemes, cuts, position = _look_up("".join(seen)), list[Morpheme](), [0], 0
+    for word in words:
+        morphemes += _place(word, sources[position : (position := position + word.length)])
+        cuts.append(len(morphemes))
+    return Sentence(words, morphemes, cuts)
 
 
 def _place(word: Word, sources: Sequence[tuple[int, int]]) -> list[Morpheme]:

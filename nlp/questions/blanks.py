@@ -7,6 +7,7 @@ order asks: a subject comes before objects and adverbs, but after topics and oth
 from collections.abc import Sequence
 
 from nlp.document import Morpheme, Phrase
+from nlp.questions.nouns import acts_as_noun
 from nlp.questions.predicates import Predicate, skip_marks
 from nlp.questions.wording import LIGHT_VERBS
 
@@ -58,9 +59,9 @@ def _comes_before(
         return False
     if last.surface[-1] in "にとく" and is_adjacent and predicate.morphemes[0].lemma in LIGHT_VERBS:
         return True
-    if len(dependent) > 1 and words[0].surface in _PARTICLE_VERBS:
-        if dependent[-2].morphemes[-1].surface in ("に", "と"):
-            return case == "ガ" and last.surface != "は" and not _has_clause(dependent[:-1])
+    before = dependent[-2].morphemes[-1].surface if len(dependent) > 1 else ""
+    if before in ("に", "と") and words[0].surface in _PARTICLE_VERBS:
+        return case == "ガ" and last.surface != "は" and not _has_clause(dependent[:-1])
     # Before a clause, the blank would be read as that clause's own.
     if _has_clause(dependent):
         return False
@@ -85,8 +86,9 @@ def _is_verb(morpheme: Morpheme) -> bool:
 
 
 def _has_clause(phrases: Sequence[Phrase]) -> bool:
-    return any(
-        m.pos in ("動詞", "判定詞", "助動詞") or m.surface == "が"
-        for phrase in phrases
-        for m in phrase.morphemes
-    )
+    for phrase in phrases:
+        for position, morpheme in enumerate(phrase.morphemes):
+            is_verb = morpheme.pos in ("動詞", "判定詞", "助動詞")
+            if morpheme.surface == "が" or (is_verb and not acts_as_noun(phrase, position)):
+                return True
+    return False

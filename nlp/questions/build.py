@@ -8,15 +8,16 @@ from nlp.analysis.sentences import split_sentences
 from nlp.document import CASES, Document
 from nlp.questions.blanks import place_blank
 from nlp.questions.nouns import Noun, find_nouns
-from nlp.questions.predicates import Predicate, find_predicates
+from nlp.questions.predicates import Predicate, find_predicates, is_state
 from nlp.questions.ranking import Weights, describe_noun, describe_places, shipped_weights
 from nlp.questions.records import FIXED_OPTIONS, Kind, Option, Question, Span
 from nlp.questions.wording import word_predicate
 
 SHOWN_SENTENCES = 5  # up to and including the predicate's
 MOST_PHRASES = 14
-FEWEST_PHRASES = 4  # however unlikely they are, where the text has so many
-LOWEST_SCORE = -5.5  # log odds of being an answer
+# The log odds of being an answer that the likeliest phrase needs. Each further one needs more,
+# since a long list costs the worker more than a short one.
+LOWEST_SCORE, SCORE_STEP = -9.5, 0.4
 _NEAREST_NOUNS = 60  # to either side; bounds the work in a sentence of any length
 
 
@@ -44,10 +45,10 @@ def build_questions(
         weight, known = (weights or shipped_weights())[case].get, own_scores[case]
         scores = []
         places = describe_places(phrases, nouns, predicate.phrase)
-        for noun, (place, marked_place) in zip(nouns, places, strict=True):
+        for noun, (by_class, by_marker) in zip(nouns, places, strict=True):
             if noun.phrase not in known:
                 known[noun.phrase] = sum([weight(f, 0.0) for f in describe_noun(phrases, noun)])
-            scores.append(known[noun.phrase] + weight(place, 0.0) + weight(marked_place, 0.0))
+            scores.append(known[noun.phrase] + weight(by_class, 0.0) + weight(by_marker, 0.0))
         sentence = phrases[predicate.phrase].sentence
         shown = Span(
             sentences[max(sentence - SHOWN_SENTENCES + 1, 0)].start,
@@ -67,12 +68,14 @@ def draft_questions(document: Document, cases: Sequence[str]) -> Iterator[Draft]
     heads = [noun.phrase for noun in nouns]
     for predicate in predicates:
         phrase, (start, end) = phrases[predicate.phrase], predicate.span
+        takes_events = is_state(phrase)
         middle = bisect_left(heads, predicate.phrase)
         near = [
             noun
             for noun in nouns[max(middle - _NEAREST_NOUNS, 0) : middle + _NEAREST_NOUNS]
             if 0 <= phrase.sentence - phrases[noun.phrase].sentence < SHOWN_SENTENCES
             and (noun.end <= start or noun.start >= end)
+            and (takes_events or not noun.is_event)
         ]
         for case in CASES:
             if case in cases and case in phrase.omitted:
@@ -108,6 +111,6 @@ def _choose_options(
             if noun.phrase < predicate.phrase:
                 mentions[noun.wording] = noun
     ranked = sorted(best, key=best.__getitem__, reverse=True)[:MOST_PHRASES]
-    kept = ranked[:FEWEST_PHRASES] + [w for w in ranked[FEWEST_PHRASES:] if best[w] > LOWEST_SCORE]
+    kept = [w for rank, w in enumerate(ranked) if best[w] > LOWEST_SCORE + SCORE_STEP * rank]
     chosen = sorted([mentions[wording] for wording in kept])
     return [Option(Kind.PHRASE, noun.start, noun.end, noun.phrase) for noun in chosen]

@@ -1,15 +1,17 @@
 """Find the noun phrases of a document, from which options are chosen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from nlp.document import Document, Morpheme, Phrase
 
 _NOUN_POS = {"名詞", "未定義語"}
 _NOUN_SUBPOS = {"名詞性名詞接尾辞", "名詞性名詞助数辞", "名詞性特殊接尾辞", "名詞性述語接尾辞"}
-_NOUN_SUBPOS |= {"名詞形態指示詞", "記号"}
-# Tagged as suffixes, but read as particles.
-_NOT_PART_OF_NOUN = {"等", "など", "以外", "ごと", "ら", "・", "…"}
+_NOUN_SUBPOS |= {"名詞形態指示詞"}
+_AFTER_NOUN = {"が", "を", "の", "は", "も", "や", "です", "だ", "な"}
+# Tagged as nouns or suffixes, but read as particles and marks.
+_NOT_PART_OF_NOUN = {"等", "など", "以外", "ごと", "．"}
 # These mean little without the word before them.
 _LIGHT_NOUNS = {
     "こと",
@@ -25,6 +27,7 @@ _LIGHT_NOUNS = {
     "時",
     "ため",
 }
+_BREAKS_COMPOUND = {"括弧始", "括弧終", "読点", "句点"}
 
 
 class Noun(NamedTuple):
@@ -34,72 +37,77 @@ class Noun(NamedTuple):
     phrase: int  # its head's
     head: Morpheme
     marker: str  # what follows the head: は, を, には, a copula, or nothing
+    is_event: bool  # the 対応 of a sentence that ends in 対応します, of which the next may speak
 
 
 def find_nouns(document: Document) -> list[Noun]:
     """At most one for each bunsetsu, in order: its compound noun without particles and marks."""
-    phrases, nouns = document.phrases, list[Noun]()
-    previous = 0
-    for first, last in _bunsetsu(phrases):
-        if found := _find_head(phrases, first, last):
-            index, position = found
-            morphemes = phrases[index].morphemes
-            head = morphemes[position]
-            start = _start(phrases[first : index + 1], head)
-            modifier = phrases[previous].morphemes[0]
-            if (
-                first
-                and first <= (phrases[first - 1].parent or -1) <= last
-                and start == phrases[first].start
-                and not (nouns and nouns[-1].end > modifier.start)
-                and modifier.pos != "特殊"
-                and start == head.start
-                and head.surface in _LIGHT_NOUNS
-            ):
-                start = modifier.start
-            wording = "".join(document.text[start : head.end].split())
-            marker = _marker(morphemes[position + 1 :])
-            nouns.append(Noun(start, head.end, wording, index, head, marker))
-        previous = first
+    phrases, nouns, previous = document.phrases, list[Noun](), 0
+    firsts = [index for index, phrase in enumerate(phrases) if phrase.starts_bunsetsu]
+    for first, end in pairwise([*firsts, len(phrases)]):
+        modifier, previous = phrases[previous].morphemes[0], first
+        if not (found := _find_head(phrases, first, end)):
+            continue
+        index, position = found
+        morphemes = phrases[index].morphemes
+        head, marker = morphemes[position], _marker(morphemes[position + 1 :])
+        is_event = marker == "動詞"
+        if is_event and phrases[index].parent is not None:
+            continue
+        start = phrases[first].morphemes[0].start
+        if start < head.start:
+            start = _compound_start(phrases[first : index + 1], head)
+        elif (
+            head.surface in _LIGHT_NOUNS
+            and first
+            and phrases[first - 1].parent == first
+            and modifier.pos != "特殊"
+            and not (nouns and nouns[-1].end > modifier.start)
+        ):
+            start = modifier.start
+        wording = "".join(document.text[start : head.end].split())
+        nouns.append(Noun(start, head.end, wording, index, head, marker, is_event))
     return nouns
 
 
-def _bunsetsu(phrases: Sequence[Phrase]) -> Iterator[tuple[int, int]]:
-    """The first and last phrase of each."""
-    first = 0
-    for index in range(1, len(phrases) + 1):
-        if index == len(phrases) or phrases[index].starts_bunsetsu:
-            yield first, index - 1
-            first = index
+def acts_as_noun(phrase: Phrase, position: int) -> bool:
+    """Whether a verb or adverb is a noun that the dictionary mistook: 香りが, 一人ひとりの."""
+    word, after = phrase.morphemes[position], phrase.morphemes[position + 1 : position + 2]
+    if word.pos == "副詞":
+        return any(m.surface in ("が", "を", "の") for m in after)
+    is_stem = word.pos == "動詞" and word.conjugation_form == "基本連用形"
+    return is_stem and any(m.surface in _AFTER_NOUN for m in after)
 
 
-def _find_head(phrases: Sequence[Phrase], first: int, last: int) -> tuple[int, int] | None:
-    """The phrase and position of a bunsetsu's last noun, unless that is the stem of a verb."""
-    for index in range(last, first - 1, -1):
-        found = None
-        for position, morpheme in enumerate(phrases[index].morphemes):
-            if morpheme.pos in _NOUN_POS or morpheme.subpos in _NOUN_SUBPOS:
-                if found is None or not (
-                    morpheme.surface in _NOT_PART_OF_NOUN or morpheme.pos == "特殊"
-                ):
+def _find_head(phrases: Sequence[Phrase], first: int, end: int) -> tuple[int, int] | None:
+    """The phrase and position of a bunsetsu's last noun."""
+    for index in reversed(range(first, end)):
+        phrase, found = phrases[index], None
+        for position, morpheme in enumerate(phrase.morphemes):
+            pos = morpheme.pos
+            if pos in _NOUN_POS or morpheme.subpos in _NOUN_SUBPOS:
+                if morpheme.surface not in _NOT_PART_OF_NOUN:
                     found = position
-            elif morpheme.pos == "動詞" and found == position - 1:
-                return None
-            elif morpheme.pos in ("助詞", "判定詞", "助動詞"):
+            elif pos in ("助詞", "判定詞", "助動詞"):
                 break
+            elif pos in ("動詞", "副詞"):
+                if acts_as_noun(phrase, position):
+                    found = position
+                elif found is not None:
+                    break
         if found is not None:
             return index, found
     return None
 
 
-def _start(phrases: Sequence[Phrase], head: Morpheme) -> int:
-    """Where the compound starts: after any bracket, comma, bullet or particle."""
+def _compound_start(phrases: Sequence[Phrase], head: Morpheme) -> int:
+    """After any bracket, comma, bullet or particle."""
     start = None
     for phrase in phrases:
         for morpheme in phrase.morphemes:
             if morpheme is head:
                 break
-            if morpheme.subpos in ("括弧始", "括弧終", "読点", "句点") or morpheme.pos == "助詞":
+            if morpheme.subpos in _BREAKS_COMPOUND or morpheme.pos == "助詞":
                 start = None
             elif start is None and morpheme.pos != "特殊":
                 start = morpheme.start
@@ -112,5 +120,5 @@ def _marker(following: Sequence[Morpheme]) -> str:
         if morpheme.pos == "助詞":
             marker += morpheme.surface
         elif morpheme.conjugation_form != "*":
-            return morpheme.pos
+            return marker[-3:] + morpheme.pos
     return marker[-3:]

@@ -36,7 +36,7 @@ def find_predicates(document: Document, cases: Sequence[str]) -> Iterator[Predic
     for index, phrase in enumerate(phrases):
         if index < free or wanted.isdisjoint(phrase.omitted):
             continue
-        if index and _continued_until(document, index - 1) >= index:
+        if any(_continued_until(document, i) >= index for i in range(max(index - 2, 0), index)):
             continue  # the subject is that of the predicate which this one continues
         first = last = index
         while first > max(free, index - _LONGEST_COMPOUND) and _joins_compound(phrases, first):
@@ -48,13 +48,18 @@ def find_predicates(document: Document, cases: Sequence[str]) -> Iterator[Predic
         yield Predicate(index, first, Span(morphemes[0].start, morphemes[-1].end), morphemes)
 
 
+def is_state(phrase: Phrase) -> bool:
+    """Whether a predicate is an adjective or a noun, rather than a verb."""
+    return all(morpheme.pos != "動詞" for morpheme in phrase.morphemes[:3])
+
+
 def _joins_compound(phrases: Sequence[Phrase], index: int) -> bool:
     """Whether a phrase makes one word with the phrase before it, as in 一括登録する."""
     before = phrases[index - 1].morphemes[-1]
     return not (
         phrases[index].starts_bunsetsu
         or before.pos in ("副詞", "助詞", "動詞")
-        or before.subpos in ("時相名詞", "読点")
+        or before.subpos in ("時相名詞", "読点", "名詞形態指示詞")
     )
 
 
@@ -75,7 +80,9 @@ def _continued_until(document: Document, index: int) -> int:
 def _trim(morphemes: list[Morpheme]) -> list[Morpheme]:
     """Without the marks before it and the particles and marks after it."""
     end = len(morphemes)
-    while end > 1 and morphemes[end - 1].pos in ("特殊", "助詞", "接続詞"):
+    while end > 1 and (
+        morphemes[end - 1].pos in ("特殊", "助詞", "接続詞") or morphemes[end - 1].surface == "ので"
+    ):
         end -= 1
     # The dictionary often takes the copula で for the particle.
     if morphemes[end - 1].conjugation_form == "*":

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from nlp.document import Phrase
 from nlp.questions.nouns import Noun
+from nlp.questions.predicates import is_state
 
 WEIGHTS = Path(__file__).with_name("ranking.json")
 
@@ -37,9 +38,10 @@ def describe_places(
     phrases: Sequence[Phrase], nouns: Sequence[Noun], predicate: int
 ) -> Iterator[tuple[str, str]]:
     """For each noun, the features of where it stands in relation to the predicate."""
-    sentence, above, index = phrases[predicate].sentence, [], predicate
+    sentence, above, index = phrases[predicate].sentence, list[int](), predicate
     while len(above) < 10 and (index := phrases[index].parent or 0) > predicate:
         above.append(index)
+    kind = "state" if is_state(phrases[predicate]) else "action"
     for noun in nouns:
         phrase = phrases[noun.phrase]
         if phrase.sentence < sentence:
@@ -50,4 +52,4 @@ def describe_places(
             place = "child"
         else:
             place = "outside" if phrase.parent in above else "before"
-        yield place, f"{place} {noun.marker}"
+        yield f"{kind} {place} {noun.head.subpos}", f"{place} {noun.marker}"

@@ -52,8 +52,8 @@ def _fit(rows: Sequence[tuple[list[str], bool]]) -> dict[str, float]:
     weights, squares = np.zeros(len(names)), np.full(len(names), 1e-8)
     for _ in range(STEPS):
         errors = 1 / (1 + np.exp(-weights[columns].sum(1))) - answers
-        gradient = np.bincount(columns.ravel(), errors.repeat(columns.shape[1]), len(names))
-        gradient += PENALTY * weights
+        sums = np.bincount(columns.ravel(), errors.repeat(columns.shape[1]), len(names))
+        gradient = sums + PENALTY * weights
         squares += gradient**2
         weights -= 0.5 * gradient / np.sqrt(squares)
         weights[0] = 0

@@ -24,7 +24,7 @@ _CONSONANT_PAST = dict(
 )
 _CONSONANT_NEGATIVE = dict(zip("くぐすつるうぬぶむ", "かがさたらわなばま", strict=True))
 # These tell how the writer knows or offers the event, and are no part of it.
-_MODAL = {"のだ", "んだ", "ようだ", "だろう", "でしょう", "らしい", "みたいだ", "わけだ"}
+_MODAL = {"ます", "のだ", "んだ", "ようだ", "様だ", "だろう", "でしょう", "みたいだ", "わけだ"}
 
 
 def word_predicate(document: Document, predicate: Predicate, case: str) -> str:
@@ -32,9 +32,9 @@ def word_predicate(document: Document, predicate: Predicate, case: str) -> str:
     is_past = is_negative = False
     while len(morphemes) > 1:
         last, before = morphemes[-1], morphemes[-2]
-        if last.lemma == "ぬ":
+        if last.lemma == "ぬ" and before.conjugation_form == "未然形":
             is_negative = True
-        elif not (last.pos in ("特殊", "助詞") or last.lemma == "ます" or _is_modal(last, before)):
+        elif not _is_left_out(last, before):
             break
         is_past |= last.conjugation_form.endswith("タ形")
         morphemes.pop()
@@ -63,16 +63,20 @@ def _complement(document: Document, predicate: Predicate, case: str) -> Sequence
     return () if morphemes[0].subpos in ("形式名詞", "副詞的名詞") else morphemes
 
 
-def _is_modal(last: Morpheme, before: Morpheme) -> bool:
-    if last.lemma in _MODAL or last.lemma in ("の", "ん"):
+def _is_left_out(last: Morpheme, before: Morpheme) -> bool:
+    if last.pos in ("特殊", "助詞", "接続詞") or last.lemma in _MODAL:
         return True
-    # です after 高い or ません is politeness, where after a noun it is the predicate.
-    is_copula = last.pos == "判定詞" or last.lemma == "です"
-    return is_copula and (before.conjugation_form != "*" or before.lemma in ("の", "ん"))
+    # After 高い or ません, です is politeness; after a noun it is the predicate.
+    follows_predicate = before.conjugation_form.endswith(("基本形", "タ形", "連体形"))
+    if last.pos == "判定詞" or last.lemma == "です":
+        return follows_predicate or before.surface in ("の", "ん", "から", "だけ")
+    return follows_predicate and last.subpos in ("形式名詞", "副詞的名詞")
 
 
 def _conjugate(morpheme: Morpheme, is_past: bool, is_negative: bool) -> str:
     lemma = _PLAIN.get(morpheme.lemma, morpheme.lemma)
+    if lemma == "ぬ":  # the dictionary's mistake for the ん of んだ
+        return ""
     if not (is_past or is_negative):
         return lemma
     stem, ending = lemma[:-1], lemma[-1]

@@ -1,0 +1,183 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nlp.analysis.builtin import analyse
+from nlp.analysis.examples import read_split
+from nlp.document import CASES, RawDocument
+from nlp.formats.knp import read_knp
+from nlp.questions.build import MOST_PHRASES, SHOWN_SENTENCES, build_questions
+from nlp.questions.records import FIXED_OPTIONS
+from tests.nlp.messy_text import messy_text
+
+
+def analysed(text, **options):
+    return analyse([RawDocument("d", text)], **options)[0]
+
+
+def asked_at(marked, case="ガ"):
+    """The text and its question, with the case omitted by just the phrase that * stands in."""
+    text, offset = marked.replace("*", ""), marked.index("*")
+    document = analysed(text)
+    phrases = [p._replace(omitted=(case,) * (p.start <= offset < p.end)) for p in document.phrases]
+    [question] = build_questions(document._replace(phrases=tuple(phrases)), cases=[case])
+    return text, question
+
+
+def offered(text, question):
+    return [text[option.start : option.end] for option in question.options[: -len(FIXED_OPTIONS)]]
+
+
+def split_like_knp(marked):
+    """A document with a phrase between bars, each on the next; * marks those that omit ガ."""
+    parts = marked.split("|")
+    document = analysed(marked.replace("|", "").replace("*", ""))
+    morphemes = [morpheme for phrase in document.phrases for morpheme in phrase.morphemes]
+    phrases, end = [], 0
+    for index, part in enumerate(parts, 1):
+        start, end = end, end + len(part.strip("*"))
+        phrases.append(
+            document.phrases[0]._replace(
+                morphemes=tuple(m for m in morphemes if start <= m.start < end),
+                parent=index if index < len(parts) else None,
+                omitted=("ガ",) * ("*" in part),
+            )
+        )
+    return document._replace(phrases=tuple(phrases))
+
+
+def assert_sound(document, questions):
+    assert [q.phrase for q in questions] == sorted(q.phrase for q in questions)
+    for question in questions:
+        shown, predicate, phrase = question.shown, question.predicate, question.phrase
+        options = question.options[: -len(FIXED_OPTIONS)]
+        assert question.options[len(options) :] == FIXED_OPTIONS
+        assert question.wording
+        assert shown.start <= question.blank <= predicate.start < predicate.end <= shown.end
+        spans = [(option.start, option.end) for option in options]
+        assert spans == sorted(spans)
+        assert all(a[1] <= b[0] for a, b in pairwise(sorted([*spans, predicate])))
+        assert len(set(offered(document.text, question))) == len(options) <= MOST_PHRASES
+        for option in options:
+            head = document.phrases[option.phrase]
+            assert shown.start <= option.start < option.end <= shown.end
+            assert not option.start < question.blank < option.end
+            assert head.start < option.end <= head.end
+            assert head.sentence <= document.phrases[phrase].sentence
+
+
+@pytest.mark.parametrize(
+    ("marked", "wording"),
+    [
+        ("閣議の報告から*させていただきます。", "させていただく"),
+        ("予告なしに*変更される場合があります。", "変更される"),
+        ("本を*読んで、寝た。", "読む"),
+        ("本を*読みました！", "読んだ"),
+        ("海へ*行きました。", "行った"),
+        ("酒を*飲みませんでした。", "飲まなかった"),
+        ("カードを*使えませんので、", "使えない"),
+        ("何も*言わずに帰った。", "言わない"),
+        ("ご来店を*お待ちしております。", "お待ちしている"),
+        ("とても*楽しかったです。", "楽しかった"),
+        ("京都の「老舗*旅館」です。", "老舗旅館だ"),
+        ("初心者を対象に*します。", "対象にする"),
+        ("昨日パンを*買ったのですが、", "買った"),
+    ],
+)
+def test_wording_is_the_whole_predicate_in_plain_form(marked, wording):
+    assert asked_at(marked)[1].wording == wording
+
+
+@pytest.mark.parametrize(
+    ("case", "marked"),
+    [
+        ("ガ", "_駅前で本を*買った。"),
+        ("ガ", "しかし、_本を*買った。"),
+        ("ガ", "雨が降ったので_傘を*買った。"),
+        ("ガ", "この本は_図書館で*借りた。"),
+        ("ガ", "_海水を利用した*風呂です。"),
+        ("ガ", "彼が来ると_*思う。"),
+        ("ガ", "「_本を*読んだ」と彼が言った。"),
+        ("ヲ", "太郎が店で_*買った。"),
+        ("ヲ", "太郎が_棚に*置いた。"),
+        ("ニ", "太郎が_手紙を*渡した。"),
+    ],
+)
+def test_the_blank_is_where_the_argument_would_be_said(case, marked):
+    assert asked_at(marked.replace("_", ""), case)[1].blank == marked.index("_")
+
+
+@pytest.mark.parametrize(
+    ("marked", "predicate"),
+    [
+        ("魚を|*食べる|ことが|*できる。", "食べることができる"),
+        ("本を|*読む|必要が|*あります。", "読む必要があります"),
+        ("本を|*読んで|*いただく|ことが|できる。", "読んでいただくことができる"),
+        ("本を|*読まなければ|*ならない。", "読まなければならない"),
+        ("本を|*読む|ことを|好む。", "読む"),
+    ],
+)
+def test_a_compound_over_several_phrases_is_one_question(marked, predicate):
+    document = split_like_knp(marked)
+    [question] = build_questions(document)
+    assert (document.text[slice(*question.predicate)], question.phrase) == (predicate, 1)
+
+
+def test_an_auxiliary_is_not_asked_about_when_its_verb_has_a_subject():
+    assert build_questions(split_like_knp("彼が|読む|ことが|*できる。")) == []
+
+
+def test_options_are_whole_noun_phrases_from_no_later_sentence():
+    text, question = asked_at("「桐学舎」の講師陣が来た。生徒を*支えます。保護者も来た。")
+    assert offered(text, question)[:2] == ["桐学舎", "講師陣"]
+    assert "保護者" not in offered(text, question)
+
+
+def test_repeated_wording_points_at_the_nearest_earlier_mention():
+    text, question = asked_at("犬が来た。犬は白い。肉を*食べて、犬は寝た。")
+    assert [o.start for o in question.options if text[o.start : o.end] == "犬"] == [5]
+
+
+def test_a_noun_that_the_dictionary_takes_for_a_verb_is_offered():
+    assert "香り" in offered(*asked_at("甘い香りが最高です。部屋中に*広がります。"))
+
+
+def test_following_sentences_are_shown_even_past_the_cut_and_offer_nothing():
+    document = analysed("本を読んだ。太郎が来た。花子も来た。猫が鳴いた。", sentences=2)
+    [plain], [longer] = build_questions(document), build_questions(document, following=2)
+    assert (plain.shown, longer.shown) == ((0, 6), (0, 18))
+    assert longer.options == plain.options
+
+
+def test_a_long_document_shows_its_last_sentences_and_likeliest_phrases():
+    people = ["社長", "医師", "学生", "店員", "記者", "作家", "教師", "選手"]
+    text = "".join(
+        f"{who}が第{n}章と第{n}節の図を{n}枚の紙に写した。" for n, who in enumerate(people)
+    )
+    text, question = asked_at(text + "すぐに*帰った。")
+    assert text[slice(*question.shown)].count("。") == SHOWN_SENTENCES
+    assert len(offered(text, question)) <= MOST_PHRASES
+    assert set(people) & set(offered(text, question)) == set(people[1 - SHOWN_SENTENCES :])
+
+
+@given(messy_text, st.integers(0, 2), st.booleans())
+def test_questions_on_any_text_are_sound(text, following, everywhere):
+    document = analysed(text, cases=CASES)
+    if everywhere:
+        document = document._replace(phrases=[p._replace(omitted=CASES) for p in document.phrases])
+    assert_sound(document, build_questions(document, cases=CASES, following=following))
+
+
+def test_questions_on_expert_trees_are_sound(kwdlc):
+    for document in read_split(kwdlc, "dev"):
+        assert_sound(document, build_questions(document, cases=CASES))
+
+
+def test_knp_output_gives_the_expected_questions(outside_data):
+    path = outside_data / "knp-output" / "knp4.2_pas_001.knp"
+    [document] = read_knp(path.read_text(encoding="utf-8").splitlines(), path.name)
+    questions = build_questions(document)
+    assert [q.wording for q in questions] == ["食べさせにくい", "作り方をして欲しい"]
+    assert_sound(document, questions)
