@@ -81,7 +81,7 @@ def main() -> None:
             servers["broker_url"] = stack.enter_context(Redis()).url
         site = stack.enter_context(Site(**servers))
         write_raw_text(arguments.corpus, arguments.documents, site.folder / "raw.jsonl")
-        site.run("campaign", "create", "paper", "--votes", QUOTA)
+        site.run("campaign", "create", "paper", "--votes", QUOTA, "--quality-control", "off")
         times = [time.perf_counter()]
         site.run("campaign", "import", "paper", site.folder / "raw.jsonl")
         times.append(time.perf_counter())

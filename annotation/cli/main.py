@@ -23,6 +23,8 @@ COMMANDS = {
     "questions": Command("questions", "Print the questions that files would give."),
     "aggregate": Command("aggregate", "Decide questions from a file of votes."),
     "replay": Command("replay", "Buy a file's votes as an adaptive campaign would."),
+    "train": Command("train", "Train a resolver on a release or an expert corpus."),
+    "predict": Command("predict", "Print the arguments that a resolver finds."),
     "analyser": Command("analyser", "Train the built-in analyser."),
 }
 

@@ -1,10 +1,11 @@
 """Tables and their constraints."""
 
-from annotation.models.campaigns import Campaign, Event
+from annotation.models.campaigns import Campaign
 from annotation.models.documents import Document, Upload
+from annotation.models.events import Event
 from annotation.models.jobs import Job, Runner
 from annotation.models.people import Invitation, Membership, Role
-from annotation.models.questions import Question
+from annotation.models.questions import Question, Review
 from annotation.models.releases import Release
 from annotation.models.votes import Vote, VoteSet, Worker
 
@@ -17,6 +18,7 @@ __all__ = [
     "Membership",
     "Question",
     "Release",
+    "Review",
     "Role",
     "Runner",
     "Upload",

@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
@@ -6,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from annotation.models.tokens import new_token
+from nlp.aggregation.weighted import DEFAULT_LEVEL
 
 
 def between(low: float, high: float) -> list[MinValueValidator | MaxValueValidator]:
@@ -16,7 +16,16 @@ def default_cases() -> list[str]:
     return ["ガ"]
 
 
+def default_confidence() -> float:
+    return DEFAULT_LEVEL
+
+
 class Campaign(models.Model):
+    class Rule(models.TextChoices):
+        THRESHOLD = "threshold", _("Threshold: count the votes")
+        SKILL = "skill", _("Skill: weigh each vote by its worker")
+        ADAPTIVE = "adaptive", _("Adaptive: weigh votes, and stop when settled")
+
     class State(models.TextChoices):
         DRAFT = "draft", _("Draft")
         OPEN = "open", pgettext_lazy("state", "Open")
@@ -41,6 +50,25 @@ class Campaign(models.Model):
         default=5,
         validators=between(1, 100),
         help_text=_("The votes that an answer needs. You can change it at any time."),
+    )
+    rule = models.CharField(
+        _("rule"),
+        max_length=10,
+        choices=Rule,
+        default=Rule.THRESHOLD,
+        help_text=_("Adaptive buys about half the votes; votes per question is then its maximum."),
+    )
+    confidence = models.FloatField(
+        _("confidence level"),
+        default=default_confidence,
+        validators=between(0.01, 0.99),
+        help_text=_("Takes the threshold's place in the other rules. It is not a probability."),
+    )
+    budget = models.PositiveIntegerField(
+        _("budget (yen)"),
+        null=True,
+        blank=True,
+        help_text=_("No set is given out that would exceed it. Leave empty for no limit."),
     )
     set_size = models.PositiveSmallIntegerField(
         _("questions per set"), default=10, validators=between(1, 100)
@@ -76,6 +104,31 @@ class Campaign(models.Model):
         help_text=_("Context after the predicate's sentence. It adds no options."),
     )
     cases = models.JSONField(_("cases"), default=default_cases)
+    sample_size = models.PositiveIntegerField(
+        _("ask only a random sample of"),
+        null=True,
+        blank=True,
+        validators=between(1, 10_000_000),
+        help_text=_("A number of questions, for a cheap pilot. Leave empty to ask them all."),
+    )
+    seed = models.PositiveIntegerField(_("seed of the sample"), default=0)
+
+    quality_control = models.BooleanField(
+        _("quality control"),
+        default=True,
+        help_text=_("Practice first, a check in each set, and no more sets for random answers."),
+    )
+    pass_mark = models.PositiveSmallIntegerField(
+        _("pass mark"),
+        default=0,
+        validators=between(0, 4),
+        help_text=_("Right answers needed in practice, up to 4. With 0, everyone passes."),
+    )
+
+    simulation = models.JSONField(null=True, blank=True, editable=False)  # its crowd's settings
+    skill = models.JSONField(null=True, blank=True, editable=False)  # the latest fit's shared part
+    unassessed = models.BooleanField(default=False, editable=False)
+    assessed_vote = models.BigIntegerField(default=0, editable=False)
 
     class Meta:
         constraints = [
@@ -92,20 +145,19 @@ class Campaign(models.Model):
     @property
     def level(self) -> float:
         """What a decision's support must reach."""
-        return self.threshold
+        return self.threshold if self.rule == self.Rule.THRESHOLD else self.confidence
 
+    @property
+    def checks_per_set(self) -> int:
+        """In a very short set, a check would cost too large a share."""
+        return int(self.quality_control and self.set_size >= 5)
 
-class Event(models.Model):
-    """Who changed what. An empty name means the command line, or Darega itself."""
+    @property
+    def source(self) -> str:
+        """Where its votes come from."""
+        return "simulation" if self.simulation else "crowd"
 
-    class Action(models.TextChoices):
-        CREATED = "created", _("Created the campaign")
-        CHANGED = "changed", _("Changed the settings")
-        STATE = "state", _("Changed the state")
-        PUBLISHED = "published", _("Published a release")
-
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="events")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
-    action = models.CharField(max_length=20, choices=Action)
-    details = models.JSONField(default=dict)
-    created = models.DateTimeField(auto_now_add=True)
+    def note_new_votes(self) -> None:
+        if not self.unassessed:
+            self.unassessed = True
+            self.save(update_fields=["unassessed"])

@@ -17,6 +17,7 @@ class Upload(models.Model):
     files = models.JSONField()  # the names as given; on disk each file is named by its position
     options = models.JSONField()  # the fields of IntakeOptions
     report = models.JSONField(null=True)
+    expert = models.BooleanField(default=False)  # its tags are answers to compare with
     opens_campaign = models.BooleanField(default=False)
     ready = models.BooleanField(default=False)
 

@@ -16,6 +16,8 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         IMPORT = "import"
         RELEASE = "release"
+        ASSESS = "assess"
+        SIMULATE = "simulate"
 
     class State(models.TextChoices):
         WAITING = "waiting", _("Waiting")

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
 
@@ -6,6 +7,11 @@ from annotation.models.documents import Document
 from nlp.questions.records import FIXED_OPTIONS, Kind, Option
 
 HAS_ROOM = Q(asked=True, free__gt=0)
+CAN_CHECK = Q(check_answer__isnull=False, check_retired=False)
+
+
+def kinds_of(phrases: list[list[int]]) -> list[Kind]:
+    return [Kind.PHRASE] * len(phrases) + [option.kind for option in FIXED_OPTIONS]
 
 
 class Question(models.Model):
@@ -31,6 +37,8 @@ class Question(models.Model):
     excerpt_start = models.PositiveIntegerField()
     phrases = models.JSONField()  # [start, end, phrase] for each option in the text
 
+    expert = models.JSONField(null=True)  # an ExpertAnswer
+    check_retired = models.BooleanField(default=False)
     excluded = models.BooleanField(default=False)
     asked = models.BooleanField(default=False)  # fully imported and not left out
     started = models.BooleanField(default=False)  # it has been in a set
@@ -51,6 +59,7 @@ class Question(models.Model):
     support = models.FloatField(default=0)
     winner = models.CharField(max_length=5, choices=Winner, default=Winner.NOTHING)
     unspecified_type = models.CharField(max_length=2, blank=True)
+    check_answer = models.JSONField(null=True)  # the right options, if it can serve as a check
 
     class Meta:
         constraints = [
@@ -63,7 +72,8 @@ class Question(models.Model):
                 name="questions_with_room",
                 fields=["campaign", "-started", "id"],
                 condition=HAS_ROOM,
-            )
+            ),
+            models.Index(name="checks", fields=["campaign", "id"], condition=CAN_CHECK),
         ]
 
     @property
@@ -72,3 +82,19 @@ class Question(models.Model):
 
     def text_at(self, start: int, end: int) -> str:
         return self.excerpt[start - self.excerpt_start : end - self.excerpt_start]
+
+
+class Review(models.Model):
+    """A reviewer's answer, which stands in place of the crowd's."""
+
+    question = models.OneToOneField(Question, models.CASCADE, primary_key=True)
+    reviewer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
+    ticks = models.JSONField()  # indices into `options`; none means that there is no such argument
+    marked = models.JSONField(null=True)  # [start, end, phrase] of a span that was not offered
+    unspecified_type = models.CharField(max_length=2, blank=True)
+    is_check = models.BooleanField(default=False)
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        marked = [Option(Kind.PHRASE, *self.marked)] if self.marked else []
+        return (*self.question.options, *marked)

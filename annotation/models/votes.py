@@ -1,5 +1,6 @@
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_lazy as _
 
 from annotation.models.campaigns import Campaign
 from annotation.models.questions import Question
@@ -9,13 +10,34 @@ from annotation.models.tokens import new_token
 class Worker(models.Model):
     """One browser in one campaign."""
 
+    class State(models.TextChoices):
+        ACTIVE = "active", _("Active")
+        STOPPED = "stopped", _("Stopped automatically")
+        BLOCKED = "blocked", _("Blocked")
+        TRUSTED = "trusted", _("Restored")
+
+    BARRED = (State.STOPPED, State.BLOCKED)
+
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="workers")
     key_digest = models.CharField(max_length=64)
+    state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
+    practice_score = models.PositiveSmallIntegerField(null=True)
+    skill = models.JSONField(null=True)
+    # Workers who proved to be one person all point at the same one of them.
+    person = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["campaign", "key_digest"], name="one_worker_per_key")
         ]
+
+    @property
+    def is_barred(self) -> bool:
+        return self.state in self.BARRED
+
+    def with_aliases(self) -> "QuerySet[Worker]":
+        same = Q(person=self.person_id) if self.person_id else Q(id=self.id)
+        return Worker.objects.filter(same)
 
 
 def pseudonym(worker_id: int) -> str:
@@ -29,6 +51,7 @@ class VoteSet(models.Model):
     worker = models.ForeignKey(Worker, models.PROTECT, related_name="sets")
     token = models.CharField(max_length=22, unique=True, default=new_token)
     question_ids = models.JSONField()  # in the order shown
+    check_id = models.BigIntegerField(null=True)  # the one of them that is a check
     held_ids = models.JSONField(default=list)  # the questions on which the lease holds a place
     expires = models.DateTimeField(null=True)  # null once the lease has ended
     started = models.DateTimeField(auto_now_add=True)

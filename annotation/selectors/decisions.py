@@ -1,15 +1,16 @@
 """Where each question stands at the campaign's present threshold."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypedDict
 
 from django.db import models
-from django.db.models import Case, Count, F, QuerySet, Value, When
+from django.db.models import Case, Count, F, Q, QuerySet, Value, When
 from django.utils.translation import gettext_lazy as _
 
-from annotation.models import Campaign, Question, Vote
-
+from annotation.models import Campaign, Question, Review, Vote
+from nlp.questions.records import Option
 
 if TYPE_CHECKING:
     from django_stubs_ext import WithAnnotations
@@ -30,12 +31,19 @@ class Status(models.TextChoices):
     NONE = "none", _("No such argument")
 
 
+class Label(NamedTuple):
+    options: tuple[Option, ...]  # the question's, and then any span that a reviewer marked
+    accepted: list[int]  # strongest first
+    unspecified_type: str
+    source: str
+
+
 class Bar(NamedTuple):
     level: float
     labels: int
 
 
-def status_at(campaign: Campaign, level: float) -> Case:
+def crowd_status_at(campaign: Campaign, level: float) -> Case:
     rules = [
         When(support__lt=level, then=Value(Status.UNDECIDED)),
         When(winner=Question.Winner.LABEL, then=Value(Status.ACCEPTED)),
@@ -48,20 +56,35 @@ def status_at(campaign: Campaign, level: float) -> Case:
 
 
 def with_status(campaign: Campaign, questions: QuerySet[Question]) -> QuerySet[Decided]:
-    """Those that are asked, in order, each with its `status`."""
-    status = status_at(campaign, campaign.level)
-    return questions.filter(asked=True).annotate(status=status).order_by("id")
+    """Those that are asked, in order, each with its `status`. A review outranks the votes."""
+    status = Case(
+        When(review=None, then=crowd_status_at(campaign, campaign.level)),
+        When(review__ticks=[], then=Value(Status.NONE)),
+        default=Value(Status.ACCEPTED),
+    )
+    asked = questions.filter(asked=True).select_related("review")
+    return asked.annotate(status=status).order_by("id")
 
 
 def decided_questions(campaign: Campaign) -> QuerySet[Decided]:
     return with_status(campaign, campaign.questions.all())
 
 
-def accepted_options(question: Decided, level: float) -> list[int]:
-    """Its labels, strongest first."""
-    if question.status != Status.ACCEPTED:
-        return []
-    return [option for option, strength in question.strengths if strength >= level]
+def awaiting_review(campaign: Campaign) -> QuerySet[Decided]:
+    unsettled = Q(status=Status.UNDECIDED) | Q(status=Status.OTHER)
+    return decided_questions(campaign).filter(unsettled, counted__gt=0)
+
+
+def label_for(campaign: Campaign, question: Decided) -> Label:
+    if review := getattr(question, "review", None):
+        unspecified_type = review.unspecified_type or question.unspecified_type
+        return Label(review.options, review.ticks, unspecified_type, "reviewer")
+    accepted = [
+        option
+        for option, strength in question.strengths
+        if strength >= campaign.level and question.status == Status.ACCEPTED
+    ]
+    return Label(question.options, accepted, question.unspecified_type, campaign.source)
 
 
 def status_counts(campaign: Campaign) -> dict[Status, int]:
@@ -70,13 +93,26 @@ def status_counts(campaign: Campaign) -> dict[Status, int]:
     return {status: counts.get(status, 0) for status in Status}
 
 
+def levels(campaign: Campaign) -> list[float]:
+    if campaign.rule == Campaign.Rule.THRESHOLD:
+        return list(range(1, campaign.quota + 1))
+    return sorted({tenths / 10 for tenths in range(1, 10)} | {campaign.confidence})
+
+
+def crowd_labelled(campaign: Campaign) -> QuerySet[Question]:
+    """The questions that the votes give a label at some level."""
+    questions = campaign.questions.alias(at_any_level=crowd_status_at(campaign, 0))
+    return questions.filter(asked=True, at_any_level=Status.ACCEPTED)
+
+
 def labels_by_level(campaign: Campaign) -> list[Bar]:
-    questions = campaign.questions.alias(at_any_level=status_at(campaign, 0))
-    labelled = questions.filter(asked=True, at_any_level=Status.ACCEPTED)
-    supports = list(labelled.values_list("support").annotate(Count("id")))
+    reviews = Review.objects.filter(question__campaign=campaign, question__asked=True)
+    reviewed = reviews.exclude(ticks=[]).count()
+    labelled = crowd_labelled(campaign).filter(review=None)
+    supports = sorted(labelled.values_list("support", flat=True))
     return [
-        Bar(level, sum(count for support, count in supports if support >= level))
-        for level in range(1, campaign.quota + 1)
+        Bar(level, reviewed + len(supports) - bisect_left(supports, level))
+        for level in levels(campaign)
     ]
 
 

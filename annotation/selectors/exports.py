@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from annotation.models import Campaign, Document, Question, Vote
 from annotation.models.votes import pseudonym
-from annotation.selectors.decisions import Decided, Status, accepted_options, with_status
+from annotation.selectors.decisions import Decided, Label, Status, label_for, with_status
 from nlp.document import Tag
 from nlp.formats.csv_export import csv_chunks
 from nlp.formats.knp_export import file_id, retag
@@ -42,7 +42,7 @@ def question_lines(campaign: Campaign) -> Iterator[str]:
 
 
 def question_record(campaign: Campaign, document: Document, question: Decided) -> dict[str, Any]:
-    options = question.options
+    label = label_for(campaign, question)
     record = records.Question(
         case=question.case,
         phrase=question.phrase,
@@ -50,21 +50,21 @@ def question_record(campaign: Campaign, document: Document, question: Decided) -
         wording=question.wording,
         blank=question.blank,
         shown=Span(question.excerpt_start, question.excerpt_start + len(question.excerpt)),
-        options=options,
+        options=label.options,
     ).to_record(document.name, document.text)
     for option in record["options"]:
-        if option["kind"] == Kind.UNSPECIFIED and question.unspecified_type:
-            option["type"] = question.unspecified_type
+        if option["kind"] == Kind.UNSPECIFIED and label.unspecified_type:
+            option["type"] = label.unspecified_type
     return {
         "id": question_name(question.id),
         **record,
         "text": document.text,
         "split": split_of(document),
         "voters": question.counted,
-        "votes": question.tally or [0] * len(options),
-        "accepted": accepted_options(question, campaign.level),
+        "votes": question.tally + [0] * (len(label.options) - len(question.tally)),
+        "accepted": label.accepted,
         "status": question.status,
-        "source": "crowd",
+        "source": label.source,
     }
 
 
@@ -74,10 +74,10 @@ def question_name(question_id: int) -> str:
 
 def knp_documents(campaign: Campaign) -> Iterator[tuple[Document, str]]:
     for document, questions in _with_questions(campaign, "knp"):
-        tags = defaultdict(list)
+        tags: dict[int, list[Tag]] = defaultdict(list)
         for question in questions:
-            for index in accepted_options(question, campaign.level):
-                tags[question.phrase].append(_tag(question, question.options[index]))
+            label = label_for(campaign, question)
+            tags[question.phrase] += [_tag(question.case, label, index) for index in label.accepted]
         yield document, retag(document.knp, tags)
 
 
@@ -89,7 +89,7 @@ def labelled_predicates(campaign: Campaign) -> Iterator[str]:
             (
                 f"{file_id(document.name)}.knp",
                 *(question.phrase, question.case, question.text_at(question.start, question.end)),
-                *(question_name(question.id), "crowd"),
+                *(question_name(question.id), label_for(campaign, question).source),
             )
             for document, questions in _with_questions(campaign)
             for question in questions
@@ -116,11 +116,12 @@ FORMATS: dict[str, Callable[[Campaign], Iterator[str]]] = {
 }
 
 
-def _tag(question: Question, option: Option) -> Tag:
+def _tag(case: str, label: Label, index: int) -> Tag:
+    option = label.options[index]
     if option.kind == Kind.PHRASE:
-        return Tag(question.case, option.phrase)
-    unspecified = f"不特定:{question.unspecified_type or records.UNSPECIFIED_TYPES[0]}"
-    return Tag(question.case, None, REFERENTS.get(option.kind, unspecified))
+        return Tag(case, option.phrase)
+    unspecified = f"不特定:{label.unspecified_type or records.UNSPECIFIED_TYPES[0]}"
+    return Tag(case, None, REFERENTS.get(option.kind, unspecified))
 
 
 def _vote_rows(campaign: Campaign, votes: QuerySet[Vote]) -> Iterator[tuple[object, ...]]:
@@ -145,7 +146,7 @@ def _vote_rows(campaign: Campaign, votes: QuerySet[Vote]) -> Iterator[tuple[obje
                     *about,
                     "|".join(answers[tick] for tick in ticks),
                     *details,
-                    "crowd",
+                    campaign.source,
                 )
 
 

@@ -80,6 +80,46 @@ EXAMPLES = (
 )
 
 
-def examples_for(campaign: Campaign) -> list[Lesson]:
-    """The subject's examples teach the fixed options, so every campaign shows them."""
-    return [lesson for lesson in EXAMPLES if lesson.case in ("ガ", *campaign.cases)]
+PRACTICE = (
+    Lesson(
+        "ガ",
+        "[姉]は[駅前]の[花屋]で働いている。_[毎朝][自転車]で{通っている}。",
+        "姉",
+        _("The topic of the sentence before carries on."),
+    ),
+    Lesson(
+        "ガ",
+        "[職人]が古い[時計]を直した。_来月から[博物館]に{展示される}。",
+        "時計",
+        _("In a passive, が marks what it is done to, not who does it."),
+    ),
+    Lesson(
+        "ガ",
+        "[先週]、[引っ越し]をしました。_まだ[荷物]を{片づけています}。",
+        Kind.AUTHOR,
+        _("The writer is talking about themselves."),
+    ),
+    Lesson(
+        "ガ",
+        "[会場]に[駐車場]はありません。_[電車]で{お越しください}。",
+        Kind.READER,
+        _("The reader is the one who is asked to do it."),
+    ),
+    Lesson(
+        "ヲ",
+        "[友人]から[小説]を借りた。[私]は[一晩]で_{読み終えた}。",
+        "小説",
+        _("Some questions ask for the object (を)."),
+    ),
+    Lesson(
+        "ニ",
+        "[庭]に[犬]がいる。[父]は毎朝_[えさ]を{やる}。",
+        "犬",
+        _("Some questions ask to whom or where (に)."),
+    ),
+)
+
+
+def lessons_for(campaign: Campaign, lessons: tuple[Lesson, ...]) -> list[Lesson]:
+    """The subject's lessons teach the fixed options, so every campaign has them."""
+    return [lesson for lesson in lessons if lesson.case in ("ガ", *campaign.cases)]

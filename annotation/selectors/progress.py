@@ -8,6 +8,8 @@ from django.utils import timezone
 
 from annotation.models import Campaign
 
+ENOUGH_TO_EXTRAPOLATE = 100
+
 
 class Progress(NamedTuple):
     documents: int
@@ -21,14 +23,18 @@ class Progress(NamedTuple):
     sets_needed: int
     spent: int
     still_to_spend: int
+    votes_saved: int  # on finished questions, against the campaign's maximum
+    yen_saved: int
 
 
 def progress_of(campaign: Campaign) -> Progress:
+    finished = Q(counted__gte=F("quota"))
     questions = campaign.questions.filter(asked=True).aggregate(
         questions=Count("id"),
-        complete=Count("id", filter=Q(counted__gte=F("quota"))),
+        complete=Count("id", filter=finished),
         votes=Sum("counted", default=0),
-        votes_wanted=Sum("quota", default=0),
+        bought=Sum("counted", filter=finished, default=0),
+        on_offer=Sum(F("quota") - F("counted"), default=0),
         most_missing=Max(F("quota") - F("counted"), default=0),
     )
     sets = campaign.sets.aggregate(
@@ -36,14 +42,26 @@ def progress_of(campaign: Campaign) -> Progress:
         sets_in_hand=Count("id", filter=Q(expires__gt=timezone.now())),
         sets_done=Count("submitted"),
     )
-    missing = questions["votes_wanted"] - questions["votes"]
+    missing, bought = questions.pop("on_offer"), questions.pop("bought")
+    saved = 0
+    if campaign.rule == Campaign.Rule.ADAPTIVE:
+        complete = questions["complete"]
+        saved = complete * campaign.quota - bought
+        # Places are offered a few at a time, so go by the questions finished so far.
+        usual = bought / complete if complete >= ENOUGH_TO_EXTRAPOLATE else campaign.quota / 2
+        begun = questions["votes"] - bought
+        missing = max(missing, round(usual * (questions["questions"] - complete)) - begun)
+    votes_per_set = campaign.set_size - campaign.checks_per_set
     # A set gives a question one vote at most, so a small campaign needs short sets.
-    sets_needed = max(ceil(missing / campaign.set_size), questions.pop("most_missing"))
+    sets_needed = max(ceil(missing / votes_per_set), questions.pop("most_missing"))
     return Progress(
         documents=campaign.documents.filter(upload__ready=True, excluded=False).count(),
         sets_needed=sets_needed,
         spent=sets["sets_done"] * campaign.price_per_set,
         still_to_spend=sets_needed * campaign.price_per_set,
+        votes_wanted=questions["votes"] + missing,
+        votes_saved=saved,
+        yen_saved=saved * campaign.price_per_set // votes_per_set,
         **questions,
         **sets,
     )

@@ -9,6 +9,8 @@ from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, Event, Role
 from annotation.services import places
+from annotation.services.deriving import first_quota
+from annotation.services.excluding import refresh_asked
 from nlp.document import CASES
 
 SETTINGS = (
@@ -22,6 +24,13 @@ SETTINGS = (
     "sentences",
     "following",
     "cases",
+    "rule",
+    "confidence",
+    "budget",
+    "sample_size",
+    "seed",
+    "quality_control",
+    "pass_mark",
 )
 
 
@@ -54,11 +63,24 @@ def change_settings(*, campaign: Campaign, user: User | None, **settings: Any) -
         _validate(campaign)
         campaign.save()
         campaign.events.create(user=user, action=Event.Action.CHANGED, details=changes)
-        if "quota" in changes:
-            campaign.questions.update(quota=campaign.quota)
-            spares = campaign.questions.filter(votes__standing="spare")
-            places.settle(campaign, set(spares.values_list("id", flat=True)))
+        if changes.keys() & {"quota", "rule"}:
+            untouched = campaign.questions.filter(started=False, review=None)
+            untouched.update(quota=first_quota(campaign))
+            started = campaign.questions.filter(started=True)
+            places.settle(campaign, started.values_list("id", flat=True))
+            campaign.note_new_votes()
+        if changes.keys() & {"sample_size", "seed"}:
+            refresh_asked(campaign)
         return campaign
+
+
+def change_level(*, campaign: Campaign, user: User | None, level: float) -> Campaign:
+    """The threshold, or whatever takes its place under the campaign's rule."""
+    if campaign.rule != Campaign.Rule.THRESHOLD:
+        return change_settings(campaign=campaign, user=user, confidence=level)
+    if not float(level).is_integer():
+        raise ValidationError(_("The threshold is a whole number of votes."))
+    return change_settings(campaign=campaign, user=user, threshold=int(level))
 
 
 def set_state(*, campaign: Campaign, user: User | None, state: Campaign.State) -> Campaign:
@@ -75,6 +97,7 @@ def set_state(*, campaign: Campaign, user: User | None, state: Campaign.State) -
         campaign.save(update_fields=["state"])
         if state == Campaign.State.CLOSED:
             places.end_leases(campaign, campaign.sets.all())
+            campaign.note_new_votes()
         return campaign
 
 

@@ -1,7 +1,8 @@
 """Turning an upload's files into documents and questions."""
 
+from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
@@ -9,14 +10,22 @@ from annotation.models import Campaign, Document, Job, Question, Upload
 from annotation.models.tokens import digest
 from annotation.services import jobs, places
 from annotation.services.campaigns import set_state
+from annotation.services.deriving import Facts, check_answer, first_quota
 from annotation.services.excluding import refresh_asked
 from nlp.intake import Assumed, Entry, IntakeOptions, Source, intake
+from nlp.intake.experts import with_answers
 from nlp.problems import Problem, gettext_noop
-from nlp.questions.records import Kind
+from nlp.questions import records
+from nlp.questions.experts import ExpertAnswer
 
 BATCH = 100  # documents a transaction, few enough that votes hardly wait for the database
 EXAMPLES = 20  # problems kept of each kind
 ALREADY_IMPORTED = gettext_noop("This text is in the campaign already, so it was not added again.")
+
+
+class Item(NamedTuple):
+    entry: Entry
+    answers: list[ExpertAnswer] | None = None
 
 
 class Report:
@@ -57,10 +66,12 @@ def run_import(job: Job) -> None:
         jobs.finish(job)
         upload.ready, upload.report = True, report.to_json()
         upload.save()
-        campaign.questions.filter(document__upload=upload).update(quota=campaign.quota)
+        campaign.questions.filter(document__upload=upload).update(quota=first_quota(campaign))
         refresh_asked(campaign)
-        if upload.opens_campaign:
+        if upload.opens_campaign and report.counts["questions"]:
             set_state(campaign=campaign, user=None, state=Campaign.State.OPEN)
+            if campaign.simulation:
+                jobs.queue(campaign=campaign, kind=Job.Kind.SIMULATE)
 
 
 def _discard_unfinished(job: Job) -> None:
@@ -72,41 +83,44 @@ def _discard_unfinished(job: Job) -> None:
             Document.objects.filter(id__in=ids).delete()
 
 
-def _batches(job: Job, upload: Upload, report: Report) -> Iterator[list[Entry]]:
+def _batches(job: Job, upload: Upload, report: Report) -> Iterator[list[Item]]:
     def note_progress(fraction: float) -> None:
         job.progress = fraction
 
     sources = [Source(upload.folder / str(n), name) for n, name in enumerate(upload.files)]
     options = IntakeOptions(**upload.options | {"cases": tuple(upload.options["cases"])})
+    reanalysis = options if (upload.campaign.simulation or {}).get("from_text") else None
     batch = []
-    for item in intake(sources, options, progress=note_progress):
+    for found in intake(sources, options, progress=note_progress):
+        item = (
+            with_answers(found, reanalysis) if upload.expert and isinstance(found, Entry) else found
+        )
         if isinstance(item, Problem):
             report.skip(item)
         elif isinstance(item, Assumed):
             report.assume(item)
         else:
-            batch.append(item)
+            batch.append(Item(item) if isinstance(item, Entry) else Item(*item))
         if len(batch) == BATCH:
             yield batch
             batch = []
     yield batch
 
 
-def _new_entries(campaign: Campaign, entries: list[Entry], report: Report) -> dict[str, Entry]:
-    """The entries whose text the campaign lacks, by digest."""
-    new = {digest(entry.text): entry for entry in entries}
-    known = set(
-        campaign.documents.filter(text_digest__in=new).values_list("text_digest", flat=True)
-    )
-    for text_digest, entry in new.items():
-        if text_digest in known:
+def _new_entries(campaign: Campaign, items: list[Item], report: Report) -> dict[str, Item]:
+    """The items whose text the campaign lacks, by digest."""
+    new = {digest(item.entry.text): item for item in items}
+    known = campaign.documents.filter(text_digest__in=new).values_list("text_digest", flat=True)
+    repeated = set(known)
+    for text_digest, (entry, _) in new.items():
+        if text_digest in repeated:
             report.skip(Problem(ALREADY_IMPORTED, {}, entry.file, entry.line))
         else:
             report.add(entry)
-    return {text_digest: entry for text_digest, entry in new.items() if text_digest not in known}
+    return {text_digest: item for text_digest, item in new.items() if text_digest not in repeated}
 
 
-def _store(upload: Upload, entries: dict[str, Entry]) -> None:
+def _store(upload: Upload, items: dict[str, Item]) -> None:
     documents = Document.objects.bulk_create(
         Document(
             campaign_id=upload.campaign_id,
@@ -116,22 +130,29 @@ def _store(upload: Upload, entries: dict[str, Entry]) -> None:
             text_digest=text_digest,
             knp=entry.knp,
         )
-        for text_digest, entry in entries.items()
+        for text_digest, (entry, _) in items.items()
     )
     Question.objects.bulk_create(
-        Question(
-            campaign_id=upload.campaign_id,
-            document=document,
-            case=question.case,
-            phrase=question.phrase,
-            start=question.predicate.start,
-            end=question.predicate.end,
-            wording=question.wording,
-            blank=question.blank,
-            excerpt=entry.text[question.shown.start : question.shown.end],
-            excerpt_start=question.shown.start,
-            phrases=[option[1:] for option in question.options if option.kind == Kind.PHRASE],
-        )
-        for document, entry in zip(documents, entries.values(), strict=True)
-        for question in entry.questions
+        _row(document, question, answers[number] if answers else None)
+        for document, (entry, answers) in zip(documents, items.values(), strict=True)
+        for number, question in enumerate(entry.questions)
+    )
+
+
+def _row(document: Document, question: records.Question, answer: ExpertAnswer | None) -> Question:
+    facts = Facts([option.kind for option in question.options], 0, list(answer or ()), None, None)
+    return Question(
+        campaign_id=document.campaign_id,
+        document=document,
+        case=question.case,
+        phrase=question.phrase,
+        start=question.predicate.start,
+        end=question.predicate.end,
+        wording=question.wording,
+        blank=question.blank,
+        excerpt=document.text[question.shown.start : question.shown.end],
+        excerpt_start=question.shown.start,
+        phrases=[option[1:] for option in question.options if option.kind == records.Kind.PHRASE],
+        expert=answer,
+        check_answer=check_answer(facts, Counter(), 0),
     )

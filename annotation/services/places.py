@@ -1,46 +1,26 @@
-"""Which votes fill a question's places, and what they decide.
+"""Which votes fill a question's places.
 
 Every change to a lease or a vote's standing happens under `locked`, and ends with `settle`.
 """
 
-import json
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotation.models import Campaign, Question, Vote, VoteSet
-from nlp.aggregation.records import Ballot, Decision
-from nlp.aggregation.threshold import decide_by_votes
-from nlp.questions.records import FIXED_OPTIONS, UNSPECIFIED_TYPES, Kind
+from annotation.models.questions import kinds_of
+from annotation.selectors.workers import skills_of
+from annotation.services.deriving import Cast, Derived, Facts, derive, wanted
+from nlp.aggregation.records import Ballot
 
 BATCH = 500
 
-
-class _Cast(NamedTuple):
-    id: int
-    ballot: Ballot
-    unspecified_type: str
-
-
-class _Derived(NamedTuple):
-    """Columns of Question, by name."""
-
-    quota: int
-    counted: int
-    tally: str
-    strengths: str
-    support: float
-    winner: str
-    unspecified_type: str
-
-
 _SAVE = "UPDATE {} SET {} WHERE id = %s".format(
-    Question._meta.db_table, ", ".join(f"{column} = %s" for column in _Derived._fields)
+    Question._meta.db_table, ", ".join(f"{column} = %s" for column in Derived._fields)
 )
 
 
@@ -67,23 +47,28 @@ def end_overdue_leases(campaign: Campaign) -> None:
 
 def settle(campaign: Campaign, question_ids: Iterable[int]) -> None:
     """Give free places to the oldest spares, and derive each question's decision afresh."""
-    ids = list(question_ids)
-    for first in range(0, len(ids), BATCH):
-        _settle_batch(campaign, ids[first : first + BATCH])
+    for ids in batches(question_ids):
+        _settle_batch(campaign, ids)
+
+
+def batches(ids: Iterable[int]) -> Iterator[list[int]]:
+    listed = list(ids)
+    return (listed[first : first + BATCH] for first in range(0, len(listed), BATCH))
 
 
 def _settle_batch(campaign: Campaign, ids: list[int]) -> None:
     casts = _casts(ids)
+    skills = skills_of(campaign, {cast.ballot.worker for group in casts.values() for cast in group})
     promoted, rows = [], []
-    for pk, phrases, held in Question.objects.filter(id__in=ids).values_list(
-        "id", "phrases", "held"
-    ):
-        kinds = [Kind.PHRASE] * len(phrases) + [option.kind for option in FIXED_OPTIONS]
+    for pk, phrases, held, expert, review_ticks, is_check in Question.objects.filter(
+        id__in=ids
+    ).values_list("id", "phrases", "held", "expert", "review__ticks", "review__is_check"):
+        facts = Facts(kinds_of(phrases), held, expert, review_ticks, is_check)
         counted, spares = casts[pk, Vote.Standing.COUNTED], casts[pk, Vote.Standing.SPARE]
-        while spares and len(counted) + held < campaign.quota:
+        while spares and wanted(campaign, facts, counted, skills) > facts.held:
             counted.append(spares.pop(0))
             promoted.append(counted[-1].id)
-        rows.append((*_derive(campaign, kinds, counted), pk))
+        rows.append((*derive(campaign, facts, counted, skills), pk))
     if promoted:
         Vote.objects.filter(id__in=promoted).update(standing=Vote.Standing.COUNTED)
     # The ORM's bulk_update spends longer on building its statement than a whole set may cost.
@@ -91,7 +76,7 @@ def _settle_batch(campaign: Campaign, ids: list[int]) -> None:
         cursor.executemany(_SAVE, rows)
 
 
-def _casts(question_ids: list[int]) -> dict[tuple[int, str], list[_Cast]]:
+def _casts(question_ids: list[int]) -> dict[tuple[int, str], list[Cast]]:
     """The questions' votes by standing, oldest first."""
     votes = Vote.objects.filter(question_id__in=question_ids).values_list(
         "id", "question_id", "standing", "worker_id", "ticks", "unspecified_type"
@@ -99,37 +84,5 @@ def _casts(question_ids: list[int]) -> dict[tuple[int, str], list[_Cast]]:
     casts = defaultdict(list)
     for pk, question_id, standing, worker_id, ticks, unspecified_type in sorted(votes):
         ballot = Ballot(worker_id, tuple(ticks))
-        casts[question_id, standing].append(_Cast(pk, ballot, unspecified_type))
+        casts[question_id, standing].append(Cast(pk, ballot, unspecified_type))
     return casts
-
-
-def _derive(campaign: Campaign, kinds: Sequence[Kind], counted: list[_Cast]) -> _Derived:
-    ballots = [cast.ballot for cast in counted]
-    decision = decide_by_votes(ballots)
-    ticks = Counter(tick for ballot in ballots for tick in ballot.ticks)
-    types = Counter(cast.unspecified_type for cast in counted if cast.unspecified_type)
-    labels = [
-        (option, decision.strengths[option])
-        for option in decision.accepted(0)
-        if kinds[option] not in (Kind.NONE, Kind.OTHER)
-    ]
-    return _Derived(
-        quota=campaign.quota,
-        counted=len(counted),
-        tally=json.dumps([ticks[option] for option in range(len(kinds))]),
-        strengths=json.dumps(labels),
-        support=decision.support,
-        winner=_winner(kinds, decision),
-        unspecified_type=max(UNSPECIFIED_TYPES, key=types.__getitem__) if types else "",
-    )
-
-
-def _winner(kinds: Sequence[Kind], decision: Decision) -> Question.Winner:
-    leaders = {kinds[option] for option in decision.accepted(decision.support)}
-    if Kind.OTHER in leaders:
-        return Question.Winner.OTHER
-    if leaders == {Kind.NONE}:
-        return Question.Winner.NONE
-    if not leaders or Kind.NONE in leaders:
-        return Question.Winner.NOTHING
-    return Question.Winner.LABEL

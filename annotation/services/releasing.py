@@ -21,12 +21,17 @@ from annotation.models import Campaign, Event, Job, Release
 from annotation.selectors import exports
 from annotation.selectors.decisions import Status, status_counts
 from annotation.selectors.progress import progress_of
+from annotation.selectors.quality import workers_alpha
 from annotation.selectors.snapshot import snapshot
 from annotation.services import jobs, places
+from annotation.services.assessing import assess
 from nlp.formats.csv_export import BOM
 from nlp.formats.knp_export import file_id
 
-RECORDED_SETTINGS = ("name", "quota", "threshold", "set_size", "sentences", "following", "cases")
+RECORDED_SETTINGS = (
+    *("name", "rule", "quota", "set_size", "sentences", "following", "cases"),
+    *("sample_size", "seed", "quality_control", "pass_mark", "simulation"),
+)
 
 
 def publish(*, campaign: Campaign, user: User | None) -> Release:
@@ -45,12 +50,13 @@ def publish(*, campaign: Campaign, user: User | None) -> Release:
         return campaign.releases.create(
             number=number,
             job=jobs.queue(campaign=campaign, kind=Job.Kind.RELEASE),
-            campaign_settings={name: getattr(campaign, name) for name in RECORDED_SETTINGS},
+            campaign_settings={"threshold": campaign.threshold, "confidence": campaign.confidence},
         )
 
 
 def write_release(job: Job) -> None:
     release = job.release
+    assess(release.campaign_id)  # so that no label rests on a worker who is about to be stopped
     for leftover in release.path.parent.glob(f"{release.name}.*.part"):
         leftover.unlink()
     draft = release.path.with_suffix(f".{job.attempt}.part")
@@ -59,6 +65,9 @@ def write_release(job: Job) -> None:
             campaign = Campaign.objects.get(id=release.campaign_id)
             for name, value in release.campaign_settings.items():
                 setattr(campaign, name, value)
+            release.campaign_settings |= {
+                name: getattr(campaign, name) for name in RECORDED_SETTINGS
+            }
             release.counts = _counts(campaign)
             _write_archive(draft, release.name, _files(campaign, release, job))
         with draft.open("rb") as archive:
@@ -67,7 +76,7 @@ def write_release(job: Job) -> None:
         release.size = draft.stat().st_size
         with transaction.atomic():
             jobs.finish(job)
-            release.save(update_fields=["counts", "sha256", "size"])
+            release.save(update_fields=["campaign_settings", "counts", "sha256", "size"])
             draft.replace(release.path)
     finally:
         draft.unlink(missing_ok=True)
@@ -78,6 +87,8 @@ def _counts(campaign: Campaign) -> dict[str, Any]:
     totals = {
         name: getattr(progress, name) for name in ("documents", "questions", "votes", "workers")
     }
+    totals["reviewed"] = campaign.questions.filter(asked=True, review__isnull=False).count()
+    totals["alpha"] = workers_alpha(campaign)
     return totals | {status.value: count for status, count in status_counts(campaign).items()}
 
 

@@ -6,12 +6,14 @@ from collections.abc import Callable
 from django.utils import timezone
 
 from annotation.models import Job, VoteSet
-from annotation.services import importing, jobs, places, releasing
+from annotation.services import assessing, importing, jobs, places, releasing, simulating
 from nlp.problems import InputError, Problem
 
 WORK: dict[str, Callable[[Job], None]] = {
     Job.Kind.IMPORT: importing.run_import,
     Job.Kind.RELEASE: releasing.write_release,
+    Job.Kind.ASSESS: assessing.run_assessment,
+    Job.Kind.SIMULATE: simulating.run_simulation,
 }
 
 
@@ -42,5 +44,6 @@ def patrol(runner_name: str) -> list[int]:
     for campaign_id in set(overdue.values_list("campaign_id", flat=True)):
         with places.locked(campaign_id) as campaign:
             places.end_overdue_leases(campaign)
+    assessing.queue_assessments()
     waiting = Job.objects.filter(state=Job.State.WAITING).order_by("id")
     return list(waiting.values_list("id", flat=True))

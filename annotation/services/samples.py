@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from annotation.models import Campaign
 from annotation.services.campaigns import create_campaign
+from annotation.services.simulating import Crowd, start_simulation
 from annotation.services.uploading import upload_files
 
 SAMPLES = files("annotation") / "samples"
@@ -16,12 +17,25 @@ SAMPLES = files("annotation") / "samples"
 @transaction.atomic
 def create_sample(*, user: User) -> Campaign:
     """One vote decides, so that a newcomer's own answers become labels to download."""
-    campaign = create_campaign(user=user, name=_unused_name(_("Sample")), quota=1, threshold=1)
+    campaign = create_campaign(
+        user=user, name=_unused_name(_("Sample")), quota=1, threshold=1, quality_control=False
+    )
     with (SAMPLES / "sample.txt").open("rb") as text:
         upload_files(
             campaign=campaign, files=[("sample.txt", text)], unit="paragraph", opens_campaign=True
         )
     return campaign
+
+
+def create_simulated(*, user: User) -> Campaign:
+    """A finished campaign that fills every chart. Its answers are model-labelled."""
+    with (SAMPLES / "labelled.knp").open("rb") as corpus:
+        return start_simulation(
+            user=user,
+            files=[("labelled.knp", corpus)],
+            crowd=Crowd(spammers=0.15, model_labelled=True),
+            name=_unused_name(_("Simulated sample")),
+        ).campaign
 
 
 def _unused_name(stem: str) -> str:

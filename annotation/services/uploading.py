@@ -19,11 +19,12 @@ def upload_files(
     *,
     campaign: Campaign,
     files: Iterable[tuple[str, IO[bytes] | Path]],
+    expert: bool = False,
     opens_campaign: bool = False,
     **options: Any,
 ) -> Upload:
     """`options` are those of IntakeOptions that the campaign does not set."""
-    upload = Upload(campaign=campaign, files=[], opens_campaign=opens_campaign)
+    upload = Upload(campaign=campaign, files=[], expert=expert, opens_campaign=opens_campaign)
     upload.options = options | _campaign_options(campaign)
     upload.folder.mkdir()
     try:
@@ -39,10 +40,11 @@ def upload_files(
     return upload
 
 
-def import_again(*, upload: Upload, **options: Any) -> None:
+def import_again(*, upload: Upload, expert: bool | None = None, **options: Any) -> None:
     """Read the same files with other options, and with the campaign's present settings."""
     with places.locked(upload.campaign_id) as campaign:
         _withdraw(campaign, upload)
+        upload.expert = upload.expert if expert is None else expert
         upload.options |= options | _campaign_options(campaign)
         upload.job = jobs.queue(campaign=campaign, kind=Job.Kind.IMPORT)
         upload.save()

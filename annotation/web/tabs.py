@@ -11,6 +11,9 @@ TABS = (
     ("texts", _("Texts")),
     ("questions", _("Questions")),
     ("results", _("Results")),
+    ("quality", _("Quality")),
+    ("workers", _("Workers")),
+    ("reviews", _("Review")),
     ("releases", _("Releases")),
     ("settings", _("Settings")),
 )

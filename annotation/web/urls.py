@@ -1,8 +1,18 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 
-from annotation.web.managers import accounts, campaigns, jobs, questions, releases, results, texts
-from annotation.web.workers import views as workers
+from annotation.web.managers import (
+    accounts,
+    campaigns,
+    crowd,
+    jobs,
+    quality,
+    questions,
+    releases,
+    results,
+    reviews,
+    texts,
+)
 
 campaign_pages = [
     path("", campaigns.overview, name="overview"),
@@ -15,14 +25,19 @@ campaign_pages = [
     path("questions/<int:question_id>/exclude/", questions.exclude, name="exclude"),
     path("results/", results.results, name="results"),
     path("results/threshold/", results.change_threshold, name="change-threshold"),
+    path("marketplace/", include("annotation.web.marketplaces.urls")),
+    path("quality/", quality.quality, name="quality"),
+    path("review/", reviews.next_review, name="reviews"),
+    path("review/<int:question_id>/", reviews.review, name="review"),
+    path("workers/", crowd.worker_table, name="workers"),
+    path("workers/<int:worker_id>/", crowd.change_worker, name="change-worker"),
     path("releases/", releases.releases, name="releases"),
     path("releases/new/", releases.publish, name="publish"),
     path("releases/<int:number>/download/", releases.download, name="download"),
 ]
 
 urlpatterns = [
-    path("w/set/<slug:token>/", workers.answer_set, name="set"),
-    path("w/<slug:link>/", workers.welcome, name="welcome"),
+    path("w/", include("annotation.web.workers.urls")),
     path("", campaigns.campaign_list, name="campaigns"),
     path("campaigns/new/", campaigns.new_campaign, name="new-campaign"),
     path("campaigns/sample/", campaigns.new_sample, name="new-sample"),

@@ -1,7 +1,7 @@
 // Progress bars and live previews on the pages behind the login.
 
 import "./copy.js";
-import { Question } from "./question.js";
+import { confirms, Question } from "./question.js";
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const fetched = (url) => fetch(url).then((response) => (response.ok ? response : null), () => null);
@@ -46,6 +46,26 @@ function uploadWithProgress(event) {
   failed.hidden = button.disabled = true;
 }
 
+// Keys as a worker has them; selecting words in the text marks them as the answer.
+function reviewByKeyboard(form) {
+  const question = new Question(form.querySelector(".question"));
+  const passage = form.querySelector(".passage");
+  question.showKeys();
+  question.fieldset.focus({ preventScroll: true });
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") document.getElementById("skip").click();
+    else if (!confirms(event)) question.press(event);
+    else form.requestSubmit();
+  });
+  passage.addEventListener("pointerup", () => {
+    const selection = getSelection();
+    if (!selection.isCollapsed && passage.contains(selection.anchorNode)) {
+      question.writeOther(selection.toString());
+    }
+  });
+}
+
+document.querySelectorAll("#review").forEach(reviewByKeyboard);
 document.querySelectorAll("[data-job]").forEach(followJob);
 document.querySelectorAll("[data-refresh]").forEach(keepFresh);
 document.querySelectorAll(".preview .question").forEach((fieldset) => new Question(fieldset));

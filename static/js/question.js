@@ -3,6 +3,15 @@
 const KEYS = "1234567890abcdefghijklmnopqrstuvwxyz";
 const READ_AS = { author: "わたし", reader: "あなた", 人: "誰か", 物: "何か", 状況: "その状況" };
 
+// Whether a key press is an Enter that means "go on"; if so, the browser does nothing with it.
+export function confirms(event) {
+  // Safari reports the Enter that ends an IME composition only by its key code.
+  const composing = event.isComposing || event.keyCode === 229;
+  if (event.key !== "Enter" || composing || event.target.matches("a, button, summary")) return false;
+  event.preventDefault();
+  return true;
+}
+
 export class Question {
   constructor(fieldset) {
     this.fieldset = fieldset;
@@ -51,6 +60,13 @@ export class Question {
     if (typing || !key || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
     event.preventDefault();
     this.boxes[KEYS.indexOf(key)]?.click();
+  }
+
+  writeOther(text) {
+    const box = this.boxes.find((box) => box.dataset.kind === "other");
+    box.checked = true;
+    this.otherText.value = text;
+    this.changed(box);
   }
 
   changed(input) {

@@ -1,7 +1,7 @@
 // A set, one question at a time. Without this script it is one long form.
 
 import { restoreDraft, saveDraft } from "./drafts.js";
-import { Question } from "./question.js";
+import { confirms, Question } from "./question.js";
 
 const SEND_TIMEOUT_MS = 30000;
 
@@ -83,11 +83,8 @@ form.addEventListener("submit", (event) => {
 form.addEventListener("input", record);
 document.addEventListener("visibilitychange", record);
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter") return questions[step].press(event);
-  // Safari reports the Enter that ends an IME composition only by this key code.
-  if (event.isComposing || event.keyCode === 229 || event.target.matches("a, button")) return;
-  event.preventDefault();
-  advance();
+  if (confirms(event)) advance();
+  else questions[step].press(event);
 });
 
 questions.forEach((question) => question.showKeys());

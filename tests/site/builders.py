@@ -68,12 +68,13 @@ def draft_campaign(user=None, **settings):
         "name": f"campaign {next(_names)}",
         "threshold": (settings.get("quota", 10) + 1) // 2,
     }
+    defaults["quality_control"] = False
     return campaigns.create_campaign(user=user, **defaults | settings)
 
 
-def open_campaign(user, questions, **settings):
+def open_campaign(user, questions, expert=False, **settings):
     campaign = draft_campaign(user, **settings)
-    imported(campaign, knp_corpus(questions))
+    imported(campaign, knp_corpus(questions), expert=expert)
     return campaigns.set_state(campaign=campaign, user=user, state=Campaign.State.OPEN)
 
 

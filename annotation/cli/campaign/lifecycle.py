@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from annotation.cli import intake_options as given
+from annotation.cli.campaign import options
 from annotation.cli.campaign.shell import Name, campaign_named, say
 from annotation.models import Campaign
 from annotation.selectors.decisions import status_counts
@@ -19,12 +20,15 @@ app = typer.Typer()
 @app.command()
 def create(
     name: Name,
-    votes: Annotated[int, typer.Option(help="Votes per question.")] = 10,
-    threshold: Annotated[
-        int | None,
-        typer.Option(help="The votes that an answer needs.", show_default="half of the votes"),
-    ] = None,
+    votes: options.Votes = 10,
+    threshold: options.Threshold = None,
     set_size: Annotated[int, typer.Option(help="Questions per set.")] = 10,
+    rule: options.Rule = Campaign.Rule.THRESHOLD,
+    quality_control: options.QualityControl = options.Switch.ON,
+    pass_mark: Annotated[int, typer.Option(help="Right answers needed in practice.")] = 0,
+    sample: options.Sample = None,
+    seed: options.Seed = 0,
+    budget: options.Budget = None,
     sentences: given.Sentences = "3",
     cases: given.Cases = "ガ",
     following: given.Following = 0,
@@ -36,8 +40,11 @@ def create(
     campaigns.create_campaign(
         user=None,
         name=name.strip(),
-        quota=votes,
-        threshold=(votes + 1) // 2 if threshold is None else threshold,
+        **options.voting(votes, threshold, rule, quality_control),
+        pass_mark=pass_mark,
+        sample_size=sample,
+        seed=seed,
+        budget=budget,
         set_size=set_size,
         sentences=given.parse_sentences(sentences),
         cases=list(given.parse_cases(cases)),
@@ -83,9 +90,9 @@ def close(name: Name) -> None:
 
 
 @app.command()
-def threshold(name: Name, votes: int) -> None:
-    """Change the votes that an answer needs."""
-    campaigns.change_settings(campaign=campaign_named(name), user=None, threshold=votes)
+def threshold(name: Name, level: float) -> None:
+    """Change the votes that an answer needs; under the other rules, the confidence level."""
+    campaigns.change_level(campaign=campaign_named(name), user=None, level=level)
 
 
 def _set_state(name: str, state: Campaign.State) -> Campaign:

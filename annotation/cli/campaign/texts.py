@@ -1,9 +1,12 @@
 """Importing text into a campaign."""
 
+from typing import Annotated
+
 import typer
 
 from annotation.cli import intake_options as given
 from annotation.cli.campaign.shell import Name, campaign_named, say, wait_for
+from annotation.models import Upload
 from annotation.services.uploading import upload_files
 
 app = typer.Typer()
@@ -16,6 +19,9 @@ def import_files(
     unit: given.Unit = None,
     text_column: given.TextColumn = None,
     analyser: given.Analyser = "builtin",
+    expert: Annotated[
+        bool, typer.Option(help="The files' <rel> tags are experts' answers, to compare with.")
+    ] = False,
 ) -> None:
     """Add the files' documents and build their questions."""
     upload = upload_files(
@@ -24,7 +30,12 @@ def import_files(
         unit=unit,
         text_column=text_column,
         analyser=analyser,
+        expert=expert,
     )
+    finish_import(upload)
+
+
+def finish_import(upload: Upload) -> None:
     wait_for(upload.job, "Building questions")
     upload.refresh_from_db()
     say(upload.report)

@@ -23,7 +23,9 @@ from annotation.web.managers.access import UserRequest, campaign_page
 
 SECTIONS = (
     (_("Campaign"), ("name", "notice")),
-    (_("Votes and pay"), ("quota", "threshold", "set_size", "price_per_set", "time_limit")),
+    (_("Votes and pay"), ("quota", "set_size", "price_per_set", "time_limit", "budget")),
+    (_("Decisions"), ("rule", "threshold", "confidence")),
+    (_("Quality"), ("quality_control", "pass_mark", "sample_size", "seed")),
     (_("Questions from later uploads"), ("cases", "sentences", "following")),
 )
 
@@ -73,17 +75,19 @@ def new_campaign(request: UserRequest) -> HttpResponseBase:
 
 @require_POST
 def new_sample(request: UserRequest) -> HttpResponseBase:
-    return redirect("overview", samples.create_sample(user=request.user).id)
+    create = samples.create_simulated if "simulated" in request.POST else samples.create_sample
+    return redirect("overview", create(user=request.user).id)
 
 
 @campaign_page()
 def overview(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
     unfinished = [Job.State.WAITING, Job.State.RUNNING]
+    shown = [Job.Kind.IMPORT, Job.Kind.SIMULATE]
     context = {
         "progress": progress_of(campaign),
         "labels": status_counts(campaign)[Status.ACCEPTED],
         "link": workers_link(campaign),
-        "job": campaign.jobs.filter(kind=Job.Kind.IMPORT, state__in=unfinished).first(),
+        "job": campaign.jobs.filter(kind__in=shown, state__in=unfinished).first(),
     }
     if code := request.POST.get("code"):
         context |= {"code": code, "found": set_with_code(campaign, code)}

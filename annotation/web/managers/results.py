@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST
 from annotation.models import Campaign
 from annotation.selectors import decisions
 from annotation.selectors.decisions import Decided, Status
-from annotation.services.campaigns import change_settings
+from annotation.services.campaigns import change_level
 from annotation.web import charts
-from annotation.web.cards import card_of
+from annotation.web.cards import card_of, label_of
 from annotation.web.managers.access import UserRequest, back, campaign_page, page_of
 
 
@@ -34,8 +34,8 @@ def results(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
 @campaign_page()
 @require_POST
 def change_threshold(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
-    threshold = forms.IntegerField().clean(request.POST.get("threshold"))
-    change_settings(campaign=campaign, user=request.user, threshold=threshold)
+    level = forms.FloatField().clean(request.POST.get("threshold"))
+    change_level(campaign=campaign, user=request.user, level=level)
     return back(request)
 
 
@@ -44,7 +44,7 @@ def results_of(campaign: Campaign, questions: list[Decided]) -> list[dict[str, A
     shown = []
     for question in questions:
         card = card_of(question)
-        accepted = decisions.accepted_options(question, campaign.level)
+        label = decisions.label_for(campaign, question)
         ranked = sorted(zip(question.tally, card.choices, strict=False), key=lambda bar: -bar[0])
         shown.append(
             {
@@ -52,7 +52,8 @@ def results_of(campaign: Campaign, questions: list[Decided]) -> list[dict[str, A
                 "card": card,
                 "status": Status(question.status),
                 "bars": [(votes, choice) for votes, choice in ranked if votes],
-                "accepted": accepted,
+                "label": label,
+                "answers": [label_of(question, label.options[index]) for index in label.accepted],
                 "typed": typed[question.id],
             }
         )

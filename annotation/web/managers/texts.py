@@ -26,6 +26,17 @@ class ReadingForm(forms.Form):
     text_column = forms.CharField(
         label=_("In a table, the column with the text"), required=False, empty_value=None
     )
+    analyser = forms.TypedChoiceField(
+        label=_("Analyser for raw text"),
+        choices=[("builtin", _("Built in")), ("knp", _("Juman++ and KNP, if installed"))],
+        required=False,
+        empty_value="builtin",
+    )
+    expert = forms.BooleanField(
+        label=_("The tags are experts' answers"),
+        required=False,
+        help_text=_("For a corpus like KWDLC: the crowd's answers are compared with its tags."),
+    )
 
     def options(self) -> dict[str, Any]:
         if not self.is_valid():
@@ -47,7 +58,9 @@ def texts(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
         (
             upload,
             [UNITS[unit] for unit in (upload.report or {}).get("units", ())],
-            ReadingForm(initial=upload.options, auto_id=f"upload-{upload.id}-%s"),
+            ReadingForm(
+                initial=upload.options | {"expert": upload.expert}, auto_id=f"upload-{upload.id}-%s"
+            ),
         )
         for upload in page
     ]

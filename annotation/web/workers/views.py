@@ -12,9 +12,10 @@ from django.views.decorators.csrf import csrf_exempt
 
 from annotation.models import Campaign, VoteSet
 from annotation.models.tokens import new_token
-from annotation.selectors.lessons import examples_for
+from annotation.selectors.lessons import EXAMPLES, PRACTICE, Lesson, lessons_for
 from annotation.selectors.sets import questions_of
 from annotation.services.assigning import NoSet, start_set
+from annotation.services.practising import record_practice
 from annotation.services.voting import submit_set
 from annotation.web.cards import card_of, label_of
 from annotation.web.language import A_YEAR, WORKER_PAGES
@@ -26,6 +27,10 @@ APOLOGIES = {
     NoSet.NOTHING_LEFT: _(
         "There are no questions for you at the moment. Some may become free if you come back "
         "later. Thank you for coming."
+    ),
+    NoSet.TURNED_AWAY: _(
+        "We have no more sets for you in this task. Any codes you have earned stay valid. "
+        "Thank you for your work."
     ),
 }
 NEEDS_COOKIE = _("This task needs cookies. Allow them in your browser, then press Start again.")
@@ -40,18 +45,20 @@ def worker_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse
 @worker_page
 def welcome(request: HttpRequest, link: str) -> HttpResponse:
     campaign = get_object_or_404(Campaign, link=link)
-    if campaign.state != Campaign.State.OPEN:
+    if campaign.state != Campaign.State.OPEN or campaign.simulation:
         return _apologise(request, campaign, NoSet.NOT_OPEN)
     key = request.COOKIES.get(COOKIE)
     if request.method == "POST" and key:
         outcome = start_set(campaign_id=campaign.id, worker_key=key)
+        if outcome == NoSet.NEEDS_PRACTICE:
+            return redirect("practice", link)
         if isinstance(outcome, NoSet):
             return _apologise(request, campaign, outcome)
         return redirect("set", outcome.token)
 
     context = {
         "campaign": campaign,
-        "examples": _examples(campaign),
+        "examples": [_explained(lesson) for lesson in lessons_for(campaign, EXAMPLES)],
         "error": NEEDS_COOKIE if request.method == "POST" else "",
     }
     response = render(request, "workers/welcome.html", context)
@@ -67,6 +74,29 @@ def welcome(request: HttpRequest, link: str) -> HttpResponse:
             samesite="Lax",
         )
     return response
+
+
+@worker_page
+def practice(request: HttpRequest, link: str) -> HttpResponse:
+    campaign = get_object_or_404(Campaign, link=link)
+    key = request.COOKIES.get(COOKIE)
+    if not key or campaign.simulation:
+        return redirect("welcome", link)
+    lessons = lessons_for(campaign, PRACTICE)
+    posted = request.POST if request.method == "POST" else None
+    fields = read_form([lesson.question for lesson in lessons], posted)
+    refused = any(field.error for field in fields)
+    if posted is None or refused:
+        context = {"campaign": campaign, "fields": fields, "refused": refused}
+        return render(request, "workers/practice.html", context, status=400 if refused else 200)
+    marked = [
+        _explained(lesson) | {"right": field.answer.ticks == (lesson.right_option,)}
+        for lesson, field in zip(lessons, fields, strict=True)
+    ]
+    score = sum(lesson["right"] for lesson in marked)
+    passed = record_practice(campaign=campaign, worker_key=key, score=score)
+    context = {"campaign": campaign, "examples": marked, "score": score, "passed": passed}
+    return render(request, "workers/practised.html", context)
 
 
 @worker_page
@@ -90,10 +120,7 @@ def _apologise(request: HttpRequest, campaign: Campaign, reason: NoSet) -> HttpR
     return render(request, "workers/sorry.html", context)
 
 
-def _examples(campaign: Campaign) -> list[dict[str, Any]]:
-    examples = []
-    for lesson in examples_for(campaign):
-        question = lesson.question
-        answer = label_of(question, question.options[lesson.right_option])
-        examples.append({"card": card_of(question), "answer": answer, "why": lesson.explanation})
-    return examples
+def _explained(lesson: Lesson) -> dict[str, Any]:
+    question = lesson.question
+    answer = label_of(question, question.options[lesson.right_option])
+    return {"card": card_of(question), "answer": answer, "why": lesson.explanation}

@@ -22,7 +22,7 @@ def create_first_manager(page, site):
 def open_campaign(site, questions, *options):
     """Returns the workers' link."""
     (site.folder / "corpus.knp").write_text(knp_corpus(questions), "utf-8")
-    site.run("campaign", "create", "test", *options)
+    site.run("campaign", "create", "test", "--quality-control", "off", *options)
     site.run("campaign", "import", "test", site.folder / "corpus.knp")
     return site.run("campaign", "open", "test").strip()
 

@@ -23,6 +23,7 @@ def test_from_the_first_login_to_the_download(site, new_page):
     manager.get_by_label("Name").fill("日記")
     manager.get_by_label("Votes per question").fill("3")
     manager.get_by_label("Threshold").fill("3")
+    manager.get_by_label("Quality control").uncheck()
     press(manager, "Create campaign")
     diary = site.folder / "diary.txt"
     diary.write_bytes("昨日は本を読みました。\r\n\r\nOnly English here.\r\n".encode("cp932"))

@@ -22,7 +22,7 @@ def test_on_a_phone_answers_survive_a_reload_and_a_dropped_connection(site, phon
     expect(shown.locator(".passage")).to_contain_text("（妹）が読んだ")
     assert fits_the_screen(phone)
     press(phone, "次へ")
-    shown.get_by_label("その他", exact=True).check()
+    shown.get_by_role("checkbox", name="その他").check()
     phone.keyboard.type("父1")
 
     phone.reload()

@@ -17,7 +17,7 @@ def test_concurrent_workers_fill_every_quota_while_an_import_runs(site):
     (site.folder / "a.knp").write_text(knp_corpus(25), "utf-8")
     (site.folder / "b.knp").write_text("".join(map(knp_document, range(25, 1000))), "utf-8")
     for name in ("voted", "imported"):
-        site.run("campaign", "create", name)
+        site.run("campaign", "create", name, "--quality-control", "off")
     site.run("campaign", "import", "voted", site.folder / "a.knp")
     link = site.run("campaign", "open", "voted").strip()
     with ThreadPoolExecutor() as pool:

@@ -1,0 +1,52 @@
+"""Trying a campaign with simulated workers."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from annotation.cli import intake_options as given
+from annotation.cli.campaign import options
+from annotation.cli.campaign.shell import campaign_named, wait_for
+from annotation.cli.campaign.texts import finish_import
+from annotation.models import Campaign, Job
+from annotation.services.simulating import Crowd, outcome_of, start_simulation
+
+app = typer.Typer()
+
+
+@app.command()
+def simulate(
+    name: Annotated[str, typer.Argument(help="A name for the new campaign.")],
+    files: given.Files,
+    spammers: Annotated[
+        float, typer.Option(min=0, max=0.9, help="The share of workers who do not read.")
+    ] = 0.1,
+    from_text: Annotated[
+        bool, typer.Option(help="Build the questions from the bare text, as for raw input.")
+    ] = False,
+    votes: options.Votes = 10,
+    threshold: options.Threshold = None,
+    rule: options.Rule = Campaign.Rule.THRESHOLD,
+    quality_control: options.QualityControl = options.Switch.ON,
+    cases: given.Cases = "ガ",
+    sample: options.Sample = None,
+    seed: options.Seed = 0,
+    budget: options.Budget = None,
+) -> None:
+    """Create a campaign from an expert corpus, let simulated workers finish it, and print JSON."""
+    upload = start_simulation(
+        user=None,
+        files=[(source.name, source.path) for source in given.sources(files)],
+        crowd=Crowd(spammers=spammers, from_text=from_text),
+        name=name.strip(),
+        **options.voting(votes, threshold, rule, quality_control),
+        cases=list(given.parse_cases(cases)),
+        sample_size=sample,
+        seed=seed,
+        budget=budget,
+    )
+    finish_import(upload)
+    for job in upload.campaign.jobs.filter(kind=Job.Kind.SIMULATE):
+        wait_for(job, "Simulating workers")
+    print(json.dumps(outcome_of(campaign_named(name)), indent=2))

@@ -1,0 +1,24 @@
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from annotation.models.campaigns import Campaign
+
+
+class Event(models.Model):
+    """Who changed what. An empty name means the command line, or Darega itself."""
+
+    class Action(models.TextChoices):
+        CREATED = "created", _("Created the campaign")
+        CHANGED = "changed", _("Changed the settings")
+        STATE = "state", _("Changed the state")
+        PUBLISHED = "published", _("Published a release")
+        BLOCKED = "blocked", _("Blocked a worker")
+        RESTORED = "restored", _("Restored a worker")
+        RECONCILED = "reconciled", _("Reconciled a result file")
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="events")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+    action = models.CharField(max_length=20, choices=Action)
+    details = models.JSONField(default=dict)
+    created = models.DateTimeField(auto_now_add=True)

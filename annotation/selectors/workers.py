@@ -1,0 +1,59 @@
+"""What is known about a campaign's workers."""
+
+from collections.abc import Collection, Hashable, Iterator
+from itertools import groupby
+from operator import itemgetter
+from statistics import median
+
+from django.db.models import F, QuerySet, Window
+from django.db.models.functions import RowNumber
+
+from annotation.models import Campaign, Question, Vote, Worker
+from annotation.models.questions import kinds_of
+from nlp.aggregation.records import Ballot
+from nlp.aggregation.screening import RECENT, Conduct, Seen, summarise
+from nlp.aggregation.skills import NO_FIT, Skills, Voted
+
+
+def skills_of(campaign: Campaign, worker_ids: Collection[Hashable]) -> Skills:
+    if campaign.rule == Campaign.Rule.THRESHOLD or not campaign.skill:
+        return NO_FIT
+    fitted = Worker.objects.filter(id__in=worker_ids).values_list("id", "skill")
+    return Skills(campaign.skill, {pk: skill for pk, skill in fitted if skill})
+
+
+def voted(questions: QuerySet[Question]) -> Iterator[Voted]:
+    """The questions' counted votes, as the statistics take them."""
+    phrases = dict(questions.values_list("id", "phrases"))
+    votes = Vote.objects.filter(question__in=questions, standing=Vote.Standing.COUNTED)
+    rows = votes.order_by("question_id").values_list("question_id", "worker_id", "ticks")
+    for question_id, group in groupby(rows.iterator(), itemgetter(0)):
+        if question_id in phrases:  # else its first vote came after the first query
+            ballots = [Ballot(worker_id, tuple(ticks)) for _, worker_id, ticks in group]
+            yield Voted(kinds_of(phrases[question_id]), ballots)
+
+
+def recent_conduct(worker_ids: Collection[int]) -> Iterator[tuple[int, Conduct, float | None]]:
+    """Each worker who has voted, with their conduct and their median seconds a question."""
+    newest_first = Window(RowNumber(), partition_by=F("worker_id"), order_by="-id")
+    votes = Vote.objects.filter(worker_id__in=worker_ids).annotate(age=newest_first)
+    rows = (
+        votes.filter(age__lte=RECENT)
+        .order_by("worker_id")
+        .values_list(
+            *("worker_id", "ticks", "standing", "milliseconds"),
+            *("question__tally", "question__check_answer", "question__check_retired"),
+        )
+    )
+    for worker_id, group in groupby(rows, itemgetter(0)):
+        seen, times = [], []
+        for _, ticks, standing, milliseconds, others, right, retired in group:
+            if milliseconds is not None:
+                times.append(milliseconds / 1000)
+            if standing == Vote.Standing.COUNTED:
+                others = [count - (option in ticks) for option, count in enumerate(others)]
+            if standing != Vote.Standing.CHECK:
+                seen.append(Seen(tuple(ticks), others))
+            elif right and not retired:
+                seen.append(Seen(tuple(ticks), others, tuple(right)))
+        yield worker_id, summarise(seen), median(times) if times else None

@@ -1,0 +1,1 @@
+"""The pages that take a campaign to a marketplace and back."""
