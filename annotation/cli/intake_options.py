@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ import typer
 from nlp.document import CASES
 from nlp.formats.archives import readable
 from nlp.intake import ANALYSERS, UNITS, Source
+from nlp.intake.report import Report
 
 _CASE_NAMES = {
     name: case
@@ -81,3 +83,10 @@ def parse_cases(value: str) -> tuple[str, ...]:
     if not names or not all(name in _CASE_NAMES for name in names):
         raise typer.BadParameter(f"choose among {','.join(CASES)}.", param_hint="--cases")
     return tuple(case for case in CASES if case in map(_CASE_NAMES.get, names))
+
+
+def conclude(report: Report, unit: str | None) -> None:
+    """Print the report, and fail if a whole file was lost or nothing was read."""
+    print(*report.lines(unit_was_given=bool(unit)), sep="\n", file=sys.stderr)
+    if report.has_failed:
+        raise typer.Exit(1)

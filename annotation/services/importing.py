@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import asdict
+from typing import NamedTuple
 
 from django.db import transaction
 
@@ -14,45 +15,17 @@ from annotation.services.deriving import Facts, check_answer, first_quota
 from annotation.services.excluding import refresh_asked
 from nlp.intake import Assumed, Entry, IntakeOptions, Source, intake
 from nlp.intake.experts import with_answers
-from nlp.problems import Problem, gettext_noop
+from nlp.intake.report import ALREADY_IMPORTED, Report
+from nlp.problems import Problem
 from nlp.questions import records
 from nlp.questions.experts import ExpertAnswer
 
 BATCH = 100  # documents a transaction, few enough that votes hardly wait for the database
-EXAMPLES = 20  # problems kept of each kind
-ALREADY_IMPORTED = gettext_noop("This text is in the campaign already, so it was not added again.")
 
 
 class Item(NamedTuple):
     entry: Entry
     answers: list[ExpertAnswer] | None = None
-
-
-class Report:
-    """What an import did, as `Upload.report` keeps it."""
-
-    def __init__(self) -> None:
-        self.counts = dict.fromkeys(("documents", "questions", "cut_documents", "cut_sentences"), 0)
-        self.units: dict[str, int] = {}
-        self.skipped: dict[str, dict[str, Any]] = {}
-
-    def add(self, entry: Entry) -> None:
-        self.counts["documents"] += 1
-        self.counts["questions"] += len(entry.questions)
-        self.counts["cut_documents"] += entry.cut_sentences > 0
-        self.counts["cut_sentences"] += entry.cut_sentences
-
-    def assume(self, assumed: Assumed) -> None:
-        self.units[assumed.unit] = self.units.get(assumed.unit, 0) + 1
-
-    def skip(self, problem: Problem) -> None:
-        kind = self.skipped.setdefault(problem.template, {"count": 0, "examples": []})
-        kind["count"] += 1
-        if kind["count"] <= EXAMPLES:
-            kind["examples"].append(problem._asdict())
-
-    def to_json(self) -> dict[str, Any]:
-        return {**self.counts, "units": self.units, "skipped": list(self.skipped.values())}
 
 
 def run_import(job: Job) -> None:
@@ -62,13 +35,14 @@ def run_import(job: Job) -> None:
         with transaction.atomic():
             jobs.confirm(job)
             _store(upload, _new_entries(upload.campaign, entries, report))
+    report.close()
     with places.locked(job.campaign_id) as campaign:
         jobs.finish(job)
-        upload.ready, upload.report = True, report.to_json()
+        upload.ready, upload.report = True, asdict(report)
         upload.save()
         campaign.questions.filter(document__upload=upload).update(quota=first_quota(campaign))
         refresh_asked(campaign)
-        if upload.opens_campaign and report.counts["questions"]:
+        if upload.opens_campaign and report.questions:
             set_state(campaign=campaign, user=None, state=Campaign.State.OPEN)
             if campaign.simulation:
                 jobs.queue(campaign=campaign, kind=Job.Kind.SIMULATE)
@@ -90,15 +64,14 @@ def _batches(job: Job, upload: Upload, report: Report) -> Iterator[list[Item]]:
     sources = [Source(upload.folder / str(n), name) for n, name in enumerate(upload.files)]
     options = IntakeOptions(**upload.options | {"cases": tuple(upload.options["cases"])})
     reanalysis = options if (upload.campaign.simulation or {}).get("from_text") else None
+    taken_ids = upload.campaign.documents.values_list("name", flat=True)
     batch = []
-    for found in intake(sources, options, progress=note_progress):
+    for found in intake(sources, options, progress=note_progress, taken_ids=taken_ids):
         item = (
             with_answers(found, reanalysis) if upload.expert and isinstance(found, Entry) else found
         )
-        if isinstance(item, Problem):
-            report.skip(item)
-        elif isinstance(item, Assumed):
-            report.assume(item)
+        if isinstance(item, Problem | Assumed):
+            report.add(item)
         else:
             batch.append(Item(item) if isinstance(item, Entry) else Item(*item))
         if len(batch) == BATCH:
@@ -114,7 +87,7 @@ def _new_entries(campaign: Campaign, items: list[Item], report: Report) -> dict[
     repeated = set(known)
     for text_digest, (entry, _) in new.items():
         if text_digest in repeated:
-            report.skip(Problem(ALREADY_IMPORTED, {}, entry.file, entry.line))
+            report.add(Problem(ALREADY_IMPORTED, {}, entry.file, entry.line))
         else:
             report.add(entry)
     return {text_digest: item for text_digest, item in new.items() if text_digest not in repeated}

@@ -60,9 +60,10 @@ def _settle_batch(campaign: Campaign, ids: list[int]) -> None:
     casts = _casts(ids)
     skills = skills_of(campaign, {cast.ballot.worker for group in casts.values() for cast in group})
     promoted, rows = [], []
-    for pk, phrases, held, expert, review_ticks, is_check in Question.objects.filter(
-        id__in=ids
-    ).values_list("id", "phrases", "held", "expert", "review__ticks", "review__is_check"):
+    questions = Question.objects.filter(id__in=ids).values_list(
+        "id", "phrases", "held", "expert", "review__ticks", "review__is_check"
+    )
+    for pk, phrases, held, expert, review_ticks, is_check in questions:
         facts = Facts(kinds_of(phrases), held, expert, review_ticks, is_check)
         counted, spares = casts[pk, Vote.Standing.COUNTED], casts[pk, Vote.Standing.SPARE]
         while spares and wanted(campaign, facts, counted, skills) > facts.held:

@@ -3,12 +3,9 @@
 from nlp.formats.plain import UNITS
 from nlp.formats.records import Assumed, FileProblem
 from nlp.intake.pipeline import intake
-from nlp.intake.reading import OTHER_KIND
 from nlp.intake.records import ANALYSERS, Entry, IntakeOptions, Source
+from nlp.intake.report import SKIPPED
 from nlp.intake.screening import DUPLICATE, EMPTY, NOT_JAPANESE
-
-# The templates of problems that are no fault in a file.
-SKIPPED = (DUPLICATE, EMPTY, NOT_JAPANESE, OTHER_KIND)
 
 __all__ = [
     "ANALYSERS",

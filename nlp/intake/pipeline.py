@@ -1,6 +1,6 @@
 """Read, screen, analyse and ask, a batch at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from typing import NamedTuple
@@ -28,23 +28,28 @@ def intake(
     *,
     progress: Callable[[float], None] | None = None,
     with_knp: bool = True,
+    taken_ids: Iterable[str] = (),
 ) -> Iterator[Entry | Problem | Assumed]:
     """The sources' documents with their questions, in order, and a problem for each left out.
 
-    `progress` is told the fraction done. Only a fault that affects every document, such as a
-    missing analyser, raises InputError.
+    `progress` is told the fraction done. No document gets one of the `taken_ids`. Only a fault
+    that affects every document, such as a missing analyser, raises InputError.
     """
     work = partial(_work, options=options, with_knp=with_knp)
-    for results, done in map_in_order(work, _batches(sources, options), _needs_no_analysis):
+    for results, done in map_in_order(
+        work, _batches(sources, options, taken_ids), _needs_no_analysis
+    ):
         yield from results
         if progress:
             progress(done)
 
 
-def _batches(sources: Sequence[Source], options: IntakeOptions) -> Iterator[_Batch]:
+def _batches(
+    sources: Sequence[Source], options: IntakeOptions, taken_ids: Iterable[str]
+) -> Iterator[_Batch]:
     items: list[Item] = []
     size, done = 0, 0.0
-    with closing(Screen()) as screen:
+    with closing(Screen(taken_ids)) as screen:
         for item, read in read_sources(sources, options):
             items.append(screen.admit(item) if isinstance(item, Found) else item)
             size += len(item.text) if isinstance(item, Found) else 0

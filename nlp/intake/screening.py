@@ -3,6 +3,7 @@
 import hashlib
 import re
 import sqlite3
+from collections.abc import Iterable
 
 from nlp.formats import limits
 from nlp.formats.encoding import BROKEN_CHARACTERS, is_broken
@@ -23,12 +24,13 @@ _LETTERS_PER_KANA = 12  # Japanese is about half kana; English or Chinese may qu
 class Screen:
     """Remembers documents in a temporary database, so that memory does not grow with them."""
 
-    def __init__(self) -> None:
+    def __init__(self, taken_ids: Iterable[str]) -> None:
         self._seen = sqlite3.connect("", check_same_thread=False)
         self._seen.executescript(
             "CREATE TABLE texts (digest PRIMARY KEY) WITHOUT ROWID;"
             "CREATE TABLE ids (id PRIMARY KEY, uses) WITHOUT ROWID;"
         )
+        self._seen.executemany("INSERT INTO ids VALUES (?, 1)", ([name] for name in taken_ids))
 
     def close(self) -> None:
         self._seen.close()

@@ -5,9 +5,10 @@ from typing import Annotated
 import typer
 
 from annotation.cli import intake_options as given
-from annotation.cli.campaign.shell import Name, campaign_named, say, wait_for
+from annotation.cli.campaign.shell import Name, campaign_named, wait_for
 from annotation.models import Upload
 from annotation.services.uploading import upload_files
+from nlp.intake.report import Report
 
 app = typer.Typer()
 
@@ -38,4 +39,4 @@ def import_files(
 def finish_import(upload: Upload) -> None:
     wait_for(upload.job, "Building questions")
     upload.refresh_from_db()
-    say(upload.report)
+    given.conclude(Report(**upload.report or {}), upload.options.get("unit"))
