@@ -16,11 +16,11 @@ from nlp.aggregation.skills import ASSUMED_ACCURACY, NO_FIT, SharedSkill, Skills
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-_ROUNDS = 4  # more only entrench the crowd's shared mistakes
+_ROUNDS = 3  # more only entrench the crowd's shared mistakes
 _BY_KIND = 0.4  # the second model's share of the blend
 _PRIOR_WEIGHT = 0.7  # below one, since a lean also makes its kind look common
 # How many votes each estimate's starting point is worth.
-_CROWD_VOTES, _WORKER_VOTES, _KIND_VOTES, _PRIOR_VOTES = 20, 8, 15, 5
+_CROWD_VOTES, _WORKER_VOTES, _KIND_VOTES, _PRIOR_VOTES = 20, 3, 12, 5
 
 
 class _Table(NamedTuple):

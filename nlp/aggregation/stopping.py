@@ -8,11 +8,11 @@ from nlp.aggregation.skills import Skills
 from nlp.aggregation.weighted import lead, vote_weight, weigh
 
 # The lead, in log odds, that settles a question. It falls as the votes left to overturn it run out.
-_FIRST_BAR, _LAST_BAR = 4.4, 2.4
+_FIRST_BAR, _LAST_BAR = 3.8, 2.3
 _FEWEST_VOTES = 2  # one vote alone shows nothing about its worker
 _BEST_ACCURACY = 0.95
 
-_TRIAL_VOTES = 20
+_TRIAL_VOTES = 50
 _WORTH_BUYING = 0.6  # of the crowd's accuracy above chance
 
 _REFIT_GROWTH, _REFIT_VOTES = 0.25, 40

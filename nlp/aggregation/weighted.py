@@ -10,8 +10,6 @@ from nlp.aggregation.skills import NO_FIT, Skills
 
 DEFAULT_LEVEL = 0.25  # with simulated workers, it accepts about what five votes of ten do
 
-_FULL_VOTES = 3  # fewer votes are padded with abstentions, so that a lone one stays weak
-
 
 class Weighing(NamedTuple):
     evidence: list[float]  # by option: the votes' log weight for it
@@ -30,7 +28,7 @@ def decide(kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills = NO_
     evidence, _, winners, group = weigh(kinds, ballots, skills)
     if not group:
         return Decision({})
-    voters = max(len(ballots), _FULL_VOTES) + 1
+    voters = len(ballots) + 1  # one abstains, so that five unanimous votes rank above two
     average = [weight / voters for weight in evidence]
     confidence = {option: 1 / (1 + exp(-lead(average, option, group))) for option in group}
     support = min([confidence[option] for option in winners])

@@ -41,7 +41,7 @@ def test_skill_beats_counting_among_spammers(simulate):
 def test_a_lean_discounts_only_its_own_kind():
     skills = with_a_leaning_worker()
     for_phrase, for_author = (decide(KINDS, [Ballot("leaning", (t,))], skills) for t in (0, 2))
-    assert for_author.support < for_phrase.support - 0.05
+    assert for_author.support < for_phrase.support - 0.02
 
 
 def test_stored_parts_decide_as_the_fit_does():

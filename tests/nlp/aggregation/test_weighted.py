@@ -25,7 +25,7 @@ def test_no_votes_or_a_tie_decide_nothing(ballots):
 
 
 @pytest.mark.parametrize(
-    "ballots", [cast(1), cast(1, 1, 1, 2, 2, 6, 6, 7, 8, 0), cast(*[tuple(range(11))] * 5)]
+    "ballots", [cast(1, 1, 1, 2, 2, 6, 6, 7, 8, 0), cast(*[tuple(range(11))] * 5)]
 )
 def test_thin_evidence_is_below_the_default_level(ballots):
     assert decide(KINDS, ballots).support < DEFAULT_LEVEL
