@@ -1,0 +1,48 @@
+"""What a trained model says about itself, in darega.json."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from nlp.problems import InputError, Problem, gettext_noop
+from nlp.resolver.settings import Regime, Settings
+from nlp.training.progress import Point
+
+NOT_A_MODEL = gettext_noop(
+    "This is not a whole resolver. Name the folder that darega train wrote, or a downloaded "
+    "model's unpacked folder. If its training was stopped, resume it."
+)
+
+CARD = "darega.json"
+
+Scores = dict[str, dict[str, float]]  # "ガ:zero" and so on, to precision, recall, f1 and gold
+
+
+class Card(NamedTuple):
+    settings: Settings  # with nothing left to a default
+    cases: list[str]  # those that it was taught
+    only_omitted: bool  # no expert taught it, so it answers only what a campaign would ask
+    simulated: bool  # some of its labels came from simulated workers
+    counts: dict[str, int]  # expert_documents, crowd_documents and crowd_labels trained on
+    curve: list[Point]
+    dev: Scores
+    test: Scores
+    left_out: list[str]  # why a document of the corpus could not be read
+
+    def write(self, folder: Path) -> None:
+        record = self._asdict() | {"settings": self.settings._asdict()}
+        draft = folder / f"{CARD}.part"
+        draft.write_text(json.dumps(record, ensure_ascii=False, indent=1), encoding="utf-8")
+        draft.replace(folder / CARD)
+
+
+def read_card(folder: Path) -> Card:
+    try:
+        card = Card(**json.loads((folder / CARD).read_bytes()))
+        settings = Settings(**dict(card.settings))
+        return card._replace(
+            settings=settings._replace(regime=Regime(str(settings.regime))),
+            curve=[Point(*point) for point in card.curve],
+        )
+    except (OSError, TypeError, ValueError) as error:
+        raise InputError(Problem(NOT_A_MODEL, file=str(folder))) from error

@@ -1,0 +1,67 @@
+"""What the analyser knows about phrases and pairs of them, which the encoder need not learn."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nlp.document import Phrase
+
+PHRASE_FEATURES = 4096  # they are hashed, so that a model needs no list of them
+_STEPS = 4  # along the tree, up or down
+_DISTANCES = (-12, -8, -5, -3, -2, -1, 0, 2, 3, 5, 8, 12, 20)
+_PATHS = 2 * _STEPS**2
+PAIR_FEATURES = _PATHS + len(_DISTANCES) + 1 + 2
+
+_FUNCTIONAL = ("助詞", "助動詞", "判定詞", "接尾辞", "特殊")
+
+
+def describe_phrases(phrases: Sequence[Phrase]) -> NDArray[np.int16]:
+    """A row of feature numbers for each phrase of a document."""
+    children = defaultdict(set)
+    for phrase in phrases:
+        children[phrase.parent].add(_particles(phrase))
+    rows = []
+    for index, phrase in enumerate(phrases):
+        words = [m for m in phrase.morphemes if m.pos != "特殊"] or phrase.morphemes
+        head = next((m for m in reversed(words) if m.pos not in _FUNCTIONAL), words[0])
+        forms = [m.conjugation_form for m in words if m.conjugation_form != "*"]
+        features = (
+            (head.pos, head.subpos),
+            (words[-1].pos, words[-1].subpos),
+            _particles(phrase),
+            forms[-1:],
+            [m.lemma for m in words if m.pos == "接尾辞" and m.conjugation_form != "*"][:1],
+            (phrase.link, phrase.parent is None, phrase.morphemes[-1].subpos == "読点"),
+            (min(phrase.sentence, 2), phrase.starts_bunsetsu),
+            sorted(children[index] & {"が", "を", "に", "は", "も"}),
+        )
+        rows.append([crc32(repr(f).encode()) % PHRASE_FEATURES for f in enumerate(features)])
+    return np.array(rows, np.int16)
+
+
+def describe_pairs(phrases: Sequence[Phrase], first: int) -> NDArray[np.uint8]:
+    """For each phrase and candidate: the path, the distance, and whether they start alike.
+
+    `first` is the number of the first phrase in its document.
+    """
+    count = len(phrases)
+    above = np.eye(count, dtype=np.float32)  # each phrase's ancestors, and itself
+    for index in reversed(range(count)):
+        parent = phrases[index].parent
+        if parent is not None and parent - first < count:
+            above[index] += above[parent - first]
+    steps = np.minimum(above.sum(1)[:, None] - above @ above.T, _STEPS - 1).astype(int)
+    sentences = np.array([phrase.sentence for phrase in phrases])
+    apart = np.clip(sentences[:, None] - sentences, 0, _STEPS - 1)
+    paths = np.where(apart, _STEPS + apart, steps) * _STEPS + steps.T
+    distances = np.digitize(np.arange(count)[:, None] - np.arange(count), _DISTANCES)
+    lemmas = np.array([phrase.morphemes[0].lemma[:20] for phrase in phrases])
+    alike = lemmas[:, None] == lemmas
+    return np.stack([paths, _PATHS + distances, PAIR_FEATURES - 1 - alike], -1).astype(np.uint8)
+
+
+def _particles(phrase: Phrase) -> str:
+    return "".join(m.surface for m in phrase.morphemes if m.pos == "助詞")

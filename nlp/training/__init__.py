@@ -1,0 +1,1 @@
+"""What every trained model shares. Only `extra` and `progress` import without torch."""

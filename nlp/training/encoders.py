@@ -1,0 +1,174 @@
+"""A Hugging Face encoder, whose lower layers can be frozen and then run only once for a text."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers.utils import logging
+
+from nlp.problems import InputError, Problem, gettext_noop
+from nlp.training.hardware import device, has_native_bf16
+from nlp.training.loop import Group
+
+UNLOADABLE = gettext_noop(
+    "The encoder cannot be loaded. Name a Hugging Face encoder that needs no code of its own, "
+    "or a folder that holds one. Transformers says: %(reason)s"
+)
+FEW_LAYERS = gettext_noop("The encoder has only %(layers)s layers. Use or freeze fewer of them.")
+
+Tokens = tuple[int, ...]
+
+KEPT_BYTES = 2 * 2**30  # texts beyond this go through the frozen layers every time
+LENGTH_STEP = 4  # each new shape of a batch makes the processor's kernels compile again
+
+
+class _Reached(Exception):
+    """Ends a pass at the first layer that learns, and carries that layer's input."""
+
+
+class Encoder(torch.nn.Module):
+    def __init__(self, name: str | Path) -> None:
+        super().__init__()
+        logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        try:
+            config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+            self.tokenizer: Any = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            self.model: Any = AutoModel.from_pretrained(
+                name,
+                config=config,
+                trust_remote_code=False,
+                dtype=torch.float32,
+                # On short texts, the processor's fused attention is slower than the plain one.
+                attn_implementation="eager" if device().type == "cpu" else None,
+            )
+        except (ImportError, OSError, RuntimeError, SafetensorError, ValueError) as error:
+            reason = {"reason": str(error).strip().partition("\n")[0]}
+            raise InputError(Problem(UNLOADABLE, reason, str(name))) from error
+        self._frozen = 0
+        self._kept: dict[Tokens, torch.Tensor] = {}
+        self._kept_bytes = 0
+        self._returns_tuples = False
+
+    @property
+    def width(self) -> int:
+        return int(self.model.config.hidden_size)
+
+    @property
+    def depth(self) -> int:
+        return len(self._layers)
+
+    @property
+    def longest(self) -> int:
+        """The most tokens that it reads at once. RoBERTa keeps two positions for padding."""
+        positions = getattr(self.model.config, "max_position_embeddings", 512) - 2
+        return int(positions - positions % LENGTH_STEP)
+
+    @property
+    def _layers(self) -> torch.nn.ModuleList:
+        """Empty where the layers are not one list, as in ALBERT; then all of it learns."""
+        lists = (m for m in self.model.modules() if isinstance(m, torch.nn.ModuleList))
+        count = self.model.config.num_hidden_layers
+        return next((found for found in lists if len(found) == count), torch.nn.ModuleList())
+
+    def prepare(self, *, layers: int, frozen: int, dropout: float) -> None:
+        """Keep the lowest `layers`, and freeze the embeddings and the lowest `frozen`."""
+        if not frozen <= layers <= self.depth or frozen == layers > 0:
+            raise InputError(Problem(FEW_LAYERS, {"layers": min(layers, self.depth)}))
+        if layers:
+            del self._layers[layers:]
+            self.model.config.num_hidden_layers = layers
+        self._frozen = frozen
+        self.model.requires_grad_(not layers)
+        self.model.get_input_embeddings().requires_grad_(False)
+        learning = self._layers[frozen:].requires_grad_(True)
+        for module in self.model.modules():
+            if isinstance(module, torch.nn.Dropout):
+                module.p = 0.0
+        for module in learning.modules():
+            if isinstance(module, torch.nn.Dropout):
+                module.p = dropout
+
+    def groups(self, learning_rate: float, decay: float) -> list[Group]:
+        """The weights that learn. Each layer's rate is `decay` times that of the one above."""
+        parts = list(self._layers)[self._frozen :] or [self.model]
+        return [
+            Group([w for w in part.parameters() if w.requires_grad], learning_rate * decay**below)
+            for below, part in enumerate(reversed(parts))
+        ]
+
+    def save(self, folder: Path) -> None:
+        self.model.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+
+    def forward(self, texts: Sequence[Tokens]) -> torch.Tensor:
+        """The last layer's states: text, token, width."""
+        inputs = self._inputs(texts)
+        if not self._frozen:
+            states: torch.Tensor = self.model(**inputs).last_hidden_state
+            return states
+        lower = pad_sequence(self._lower_states(texts), batch_first=True).to(device())
+        missing = inputs["input_ids"].shape[1] - lower.shape[1]
+        with self._starting_from(torch.nn.functional.pad(lower.float(), (0, 0, 0, missing))):
+            states = self.model(**inputs).last_hidden_state
+        return states
+
+    def _inputs(self, texts: Sequence[Tokens]) -> dict[str, torch.Tensor]:
+        length, pad = padded_length(max(map(len, texts))), self.tokenizer.pad_token_id or 0
+        ids = [[*text, *[pad] * (length - len(text))] for text in texts]
+        mask = [[1] * len(text) + [0] * (length - len(text)) for text in texts]
+        return {
+            "input_ids": torch.tensor(ids, device=device()),
+            "attention_mask": torch.tensor(mask, device=device()),
+        }
+
+    def _lower_states(self, texts: Sequence[Tokens]) -> list[torch.Tensor]:
+        if all(text in self._kept for text in texts):
+            return [self._kept[text] for text in texts]
+        found: list[torch.Tensor] = []
+
+        def note(layer: torch.nn.Module, inputs: object, output: object) -> None:
+            self._returns_tuples = isinstance(output, tuple)
+
+        def stop(layer: torch.nn.Module, inputs: tuple[torch.Tensor, ...]) -> None:
+            states = inputs[0].to("cpu", torch.bfloat16 if has_native_bf16() else torch.float32)
+            found.extend(row[: len(text)] for row, text in zip(states, texts, strict=True))
+            raise _Reached
+
+        with (
+            self._layers[0].register_forward_hook(note),
+            self._layers[self._frozen].register_forward_pre_hook(stop),
+            torch.no_grad(),
+            suppress(_Reached),
+        ):
+            self.model(**self._inputs(texts))
+        for text, states in zip(texts, found, strict=True):
+            if text not in self._kept and self._kept_bytes + states.nbytes <= KEPT_BYTES:
+                self._kept[text] = states.clone()
+                self._kept_bytes += states.nbytes
+        return found
+
+    @contextmanager
+    def _starting_from(self, states: torch.Tensor) -> Iterator[None]:
+        """Skip the frozen layers, and leave masks and positions to the model's own code."""
+        frozen = list(self._layers)[: self._frozen]
+        output = (states, None) if self._returns_tuples else states
+        for layer in frozen:
+            layer.forward = lambda *_, **__: output
+        # DeBERTa convolves after its first layer, so that one's output cannot be relied on.
+        first = self._layers[self._frozen]
+        try:
+            with first.register_forward_pre_hook(lambda _, inputs: (states, *inputs[1:])):
+                yield
+        finally:
+            for layer in frozen:
+                del layer.forward
+
+
+def padded_length(length: int) -> int:
+    return length + -length % LENGTH_STEP

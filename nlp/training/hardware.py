@@ -1,0 +1,46 @@
+"""Which device and number format to compute with."""
+
+import ctypes
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+import torch
+
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's numbers for mallopt
+_GIGABYTE, _GLIBC_LARGEST_DEFAULT = 2**30, 32 * 2**20
+
+
+@cache
+def device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+@cache
+def has_native_bf16() -> bool:
+    """Emulated bf16 is several times slower than float32."""
+    if device().type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def fast_numbers() -> torch.autocast:
+    return torch.autocast(device().type, torch.bfloat16, enabled=has_native_bf16())
+
+
+@contextmanager
+def reusing_memory() -> Iterator[None]:
+    """Keep freed tensors' pages, which glibc would give back and fault in again at every step."""
+    if platform.libc_ver()[0] != "glibc":
+        yield
+        return
+    libc = ctypes.CDLL(None)
+    for option in (_TRIM_THRESHOLD, _MMAP_THRESHOLD):
+        libc.mallopt(option, _GIGABYTE)
+    try:
+        yield
+    finally:
+        for option in (_TRIM_THRESHOLD, _MMAP_THRESHOLD):
+            libc.mallopt(option, _GLIBC_LARGEST_DEFAULT)
+        libc.malloc_trim(0)

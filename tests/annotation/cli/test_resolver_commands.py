@@ -1,0 +1,58 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+from annotation.cli import predict, train
+from tests.nlp import tiny_models
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
+    release = tiny_models.write_release(
+        folder / "r.zip", tiny_models.question_records("simulation")
+    )
+    encoder = tiny_models.write_encoder(folder / "encoder")
+    options = ["--crowd", release, "--encoder", encoder, "--out", folder / "model"]
+    options += ["--epochs", 8, "--learning-rate", 0.01]
+    return folder / "model", CliRunner().invoke(train.app, list(map(str, options)))
+
+
+def test_train_prints_scores_and_owns_up_to_simulation(trained):
+    _, result = trained
+    assert json.loads(result.stdout)["test"]["ガ:zero"]["f1"] > 0.9
+    assert "Epoch 8 of 8" in result.stderr
+    assert "simulated" in result.stderr
+
+
+def test_predict_answers_every_id_and_names_what_it_cannot_read(trained, tmp_path):
+    text = "😀 \n" + tiny_models.story("母", "花", "また来てください。")
+    lines = [json.dumps({"id": name, "text": text}) for name in ("a", "b")]
+    (tmp_path / "in.jsonl").write_text("\n".join([*lines, "{broken"]))
+    result = CliRunner().invoke(predict.app, [str(trained[0]), str(tmp_path / "in.jsonl")])
+    found = [json.loads(line) for line in result.stdout.splitlines()]
+    start = text.index("来")
+    predicate = {"start": start, "end": start + 6, "text": "来てください"}
+    assert [(r["document"], r["argument"]) for r in found if r["predicate"] == predicate] == [
+        ("a", {"kind": "reader"}),
+        ("b", {"kind": "reader"}),
+    ]
+    assert "in.jsonl:3" in result.stderr
+    assert result.exit_code == 1
+
+
+@pytest.mark.parametrize("command", ["train --expert c --out m", "predict m f.txt"])
+def test_without_the_extra_they_say_how_to_install_it(command, tmp_path):
+    code = (
+        "import sys; sys.modules.update(torch=None, transformers=None, django=None); "
+        "from annotation.cli.main import main; main()"
+    )
+    result = subprocess.run(
+        [sys.executable, "-c", code, *command.split()], capture_output=True, text=True, cwd=tmp_path
+    )
+    assert result.returncode == 1
+    assert "pip install '.[train]'" in result.stderr
+    assert "Traceback" not in result.stderr
