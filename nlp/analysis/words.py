@@ -30,8 +30,7 @@ _PIECE = re.compile(
 )
 _ASCII = re.compile("[!-~]")
 _SCRIPT = re.compile("([ぁ-ん])|([ァ-ヿ])|([一-鿿々])|([Ａ-ｚ])|([０-９])|(.)")
-_NOTE = re.compile(r"(?<!\S)(?!代表表記|カテゴリ|ドメイン|反義|連語)(自他動詞:.|[^:\s]+)")
-_VALUE = re.compile(r"(代表表記|カテゴリ|ドメイン):(\S+)")
+_UNHELPFUL_NOTES = {"ドメイン", "反義", "連語"}
 
 _thread = threading.local()
 
@@ -111,13 +110,19 @@ def _word(line: str) -> Word:
     pos, subpos, kind, form, lemma, reading, notes = entry.split(",", 6)
     if lemma == "*":
         lemma = reading = surface
-    values = dict(_VALUE.findall(notes))
-    categories = values.get("カテゴリ", "").split(";")
-    first, last = _SCRIPT.match(surface), _SCRIPT.match(surface[-1])
-    assert first
-    assert last
-    features = [
-        f"lemma {values.get('代表表記', lemma)} {pos}",
+    if subpos == "記号" and surface.isalpha() and surface != "ー":  # the Ｃ of ビタミンＣ
+        pos, subpos = "名詞", "普通名詞"
+    standard, category, flags = lemma, "", []
+    for note in notes.split(" "):
+        name, _, value = note.partition(":")
+        if name == "代表表記":
+            standard = value
+        elif name == "カテゴリ":
+            category = value
+        elif name not in _UNHELPFUL_NOTES:
+            flags.append(name + value[0] if name == "自他動詞" else name)
+    features = (
+        f"lemma {standard} {pos}",
         f"surface {surface} {subpos}",
         f"first {surface[0]}",
         f"last {surface[-1]}",
@@ -125,11 +130,16 @@ def _word(line: str) -> Word:
         f"pos {pos} {subpos}",
         f"type {kind}",
         f"form {form}",
-        f"shape {first.lastindex} {last.lastindex} {min(len(surface), 5)}",
-        f"category {categories[0]}",
-        f"category {categories[-1]}",
-        *_NOTE.findall(notes)[:3],
-    ]
-    hashes = [crc32(feature.encode()) for feature in features]
-    packed = _pack(*hashes, *[0] * (FEATURES - len(hashes)))
-    return Word(len(surface), (surface, pos, subpos, kind, form, lemma, reading), packed)
+        f"shape {_script(surface[0])} {_script(surface[-1])} {min(len(surface), 5)}",
+        f"category {category.partition(';')[0]}",
+        f"category {category.rpartition(';')[2]}",
+        *(*flags, "", "", "")[:3],  # the hash of nothing is 0
+    )
+    hashes = _pack(*map(crc32, map(str.encode, features)))
+    return Word(len(surface), (surface, pos, subpos, kind, form, lemma, reading), hashes)
+
+
+@lru_cache(maxsize=10_000)
+def _script(character: str) -> int | None:
+    match = _SCRIPT.match(character)
+    return match.lastindex if match else None

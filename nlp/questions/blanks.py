@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from nlp.document import Morpheme, Phrase
 from nlp.questions.nouns import acts_as_noun
 from nlp.questions.predicates import Predicate, skip_marks
-from nlp.questions.wording import LIGHT_VERBS
 
 _COMES_BEFORE = {
     "ガ": {"を", "に", "へ", "と", "で", "から", "まで", "より", "も", "でも", "しか", "など"},
@@ -57,7 +56,7 @@ def _comes_before(
         return True
     if phrase.morphemes[-1].subpos == "読点" or words[0].subpos == "副詞的名詞":
         return False
-    if last.surface[-1] in "にとく" and is_adjacent and predicate.morphemes[0].lemma in LIGHT_VERBS:
+    if last.surface[-1] in "にとく" and is_adjacent and predicate.needs_complement:
         return True
     before = dependent[-2].morphemes[-1].surface if len(dependent) > 1 else ""
     if before in ("に", "と") and words[0].surface in _PARTICLE_VERBS:
@@ -69,7 +68,11 @@ def _comes_before(
         return last.surface in _COMES_BEFORE[case]
     if last.pos in ("接続詞", "感動詞") or last.subpos == "時相名詞":
         return False
-    return is_adjacent and last.conjugation_form[-2:] != "テ形" and phrase.link == "D"
+    return (
+        (is_adjacent or case == "ガ")
+        and last.conjugation_form[-2:] != "テ形"
+        and phrase.link == "D"
+    )
 
 
 def _modifies_noun(last: Morpheme) -> bool:

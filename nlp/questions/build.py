@@ -2,6 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from nlp.analysis.sentences import split_sentences
@@ -9,7 +11,7 @@ from nlp.document import CASES, Document
 from nlp.questions.blanks import place_blank
 from nlp.questions.nouns import Noun, find_nouns
 from nlp.questions.predicates import Predicate, find_predicates, is_state
-from nlp.questions.ranking import Weights, describe_noun, describe_places, shipped_weights
+from nlp.questions.ranking import Scorer
 from nlp.questions.records import FIXED_OPTIONS, Kind, Option, Question, Span
 from nlp.questions.wording import word_predicate
 
@@ -18,6 +20,9 @@ MOST_PHRASES = 14
 # The log odds of being an answer that the likeliest phrase needs. Each further one needs more,
 # since a long list costs the worker more than a short one.
 LOWEST_SCORE, SCORE_STEP = -9.5, 0.4
+LOWEST_EVENT_SCORE = (
+    -4.0
+)  # a predicate is an odd option, and is offered only when it may well be right
 _NEAREST_NOUNS = 60  # to either side; bounds the work in a sentence of any length
 
 
@@ -31,24 +36,14 @@ class Draft(NamedTuple):
 
 
 def build_questions(
-    document: Document,
-    *,
-    cases: Sequence[str] = ("ガ",),
-    following: int = 0,
-    weights: Weights | None = None,
+    document: Document, *, cases: Sequence[str] = ("ガ",), following: int = 0
 ) -> list[Question]:
     """A question for each omitted case, in text order; `following` sentences are shown after it."""
     phrases, questions = document.phrases, []
     sentences = _sentences(document, following)
-    own_scores: dict[str, dict[int, float]] = {case: {} for case in cases}
+    scorers = {case: Scorer(phrases, case) for case in cases}
     for case, predicate, blank, nouns in draft_questions(document, cases):
-        weight, known = (weights or shipped_weights())[case].get, own_scores[case]
-        scores = []
-        places = describe_places(phrases, nouns, predicate.phrase)
-        for noun, (by_class, by_marker) in zip(nouns, places, strict=True):
-            if noun.phrase not in known:
-                known[noun.phrase] = sum([weight(f, 0.0) for f in describe_noun(phrases, noun)])
-            scores.append(known[noun.phrase] + weight(by_class, 0.0) + weight(by_marker, 0.0))
+        scores = scorers[case].score(nouns, predicate.phrase)
         sentence = phrases[predicate.phrase].sentence
         shown = Span(
             sentences[max(sentence - SHOWN_SENTENCES + 1, 0)].start,
@@ -73,23 +68,21 @@ def draft_questions(document: Document, cases: Sequence[str]) -> Iterator[Draft]
         near = [
             noun
             for noun in nouns[max(middle - _NEAREST_NOUNS, 0) : middle + _NEAREST_NOUNS]
-            if 0 <= phrase.sentence - phrases[noun.phrase].sentence < SHOWN_SENTENCES
+            if 0 <= phrase.sentence - noun.sentence < SHOWN_SENTENCES
             and (noun.end <= start or noun.start >= end)
             and (takes_events or not noun.is_event)
         ]
         for case in CASES:
             if case in cases and case in phrase.omitted:
                 blank = place_blank(phrases, predicate, case)
-                yield Draft(
-                    case, predicate, blank, [n for n in near if not n.start < blank < n.end]
-                )
+                whole = [noun for noun in near if not noun.start < blank < noun.end]
+                yield Draft(case, predicate, blank, whole)
 
 
 def _sentences(document: Document, following: int) -> list[Span]:
     """The analysed sentences, and `following` more of any text that was left unanalysed."""
-    starts = {phrase.sentence: phrase for phrase in reversed(document.phrases)}
-    ends = {phrase.sentence: phrase for phrase in document.phrases}
-    sentences = [Span(starts[number].start, last.end) for number, last in ends.items()]
+    groups = (list(group) for _, group in groupby(document.phrases, attrgetter("sentence")))
+    sentences = [Span(phrases[0].start, phrases[-1].end) for phrases in groups]
     if following and sentences:
         cut = sentences[-1].end
         rest = split_sentences(document.text[cut:])[:following]
@@ -104,13 +97,16 @@ def _choose_options(
     mentions: dict[str, Noun] = {}
     best: dict[str, float] = {}
     for noun, score in zip(nouns, scores, strict=True):
-        if noun.wording not in best:
-            mentions[noun.wording], best[noun.wording] = noun, score
+        if noun.is_event and score < LOWEST_EVENT_SCORE:
+            continue
+        wording = noun.wording
+        if wording not in best:
+            mentions[wording], best[wording] = noun, score
         else:
-            best[noun.wording] = max(best[noun.wording], score)
+            best[wording] = max(best[wording], score)
             if noun.phrase < predicate.phrase:
-                mentions[noun.wording] = noun
+                mentions[wording] = noun
     ranked = sorted(best, key=best.__getitem__, reverse=True)[:MOST_PHRASES]
     kept = [w for rank, w in enumerate(ranked) if best[w] > LOWEST_SCORE + SCORE_STEP * rank]
-    chosen = sorted([mentions[wording] for wording in kept])
-    return [Option(Kind.PHRASE, noun.start, noun.end, noun.phrase) for noun in chosen]
+    kind, chosen = Kind.PHRASE, sorted([mentions[wording] for wording in kept])
+    return [Option(kind, noun.start, noun.end, noun.phrase) for noun in chosen]

@@ -9,7 +9,7 @@ from nlp.document import Document, Morpheme, Phrase
 _NOUN_POS = {"名詞", "未定義語"}
 _NOUN_SUBPOS = {"名詞性名詞接尾辞", "名詞性名詞助数辞", "名詞性特殊接尾辞", "名詞性述語接尾辞"}
 _NOUN_SUBPOS |= {"名詞形態指示詞"}
-_AFTER_NOUN = {"が", "を", "の", "は", "も", "や", "です", "だ", "な"}
+_AFTER_NOUN = {"が", "を", "の", "は", "も", "や", "に", "と", "です", "だ", "な"}
 # Tagged as nouns or suffixes, but read as particles and marks.
 _NOT_PART_OF_NOUN = {"等", "など", "以外", "ごと", "．"}
 # These mean little without the word before them.
@@ -34,10 +34,11 @@ class Noun(NamedTuple):
     start: int
     end: int
     wording: str
+    sentence: int
     phrase: int  # its head's
     head: Morpheme
     marker: str  # what follows the head: は, を, には, a copula, or nothing
-    is_event: bool  # the 対応 of a sentence that ends in 対応します, of which the next may speak
+    is_event: bool  # a sentence's own predicate, of which the next may say 簡単です or ためです
 
 
 def find_nouns(document: Document) -> list[Noun]:
@@ -46,16 +47,18 @@ def find_nouns(document: Document) -> list[Noun]:
     firsts = [index for index, phrase in enumerate(phrases) if phrase.starts_bunsetsu]
     for first, end in pairwise([*firsts, len(phrases)]):
         modifier, previous = phrases[previous].morphemes[0], first
-        if not (found := _find_head(phrases, first, end)):
+        ends_sentence = phrases[end - 1].parent is None
+        found = _find_head(phrases, first, end)
+        if not (chosen := found or (ends_sentence and _find_last_verb(phrases, end - 1))):
             continue
-        index, position = found
+        index, position = chosen
         morphemes = phrases[index].morphemes
         head, marker = morphemes[position], _marker(morphemes[position + 1 :])
-        is_event = marker == "動詞"
-        if is_event and phrases[index].parent is not None:
+        is_event = marker == "動詞" or not found
+        if is_event and not ends_sentence:
             continue
         start = phrases[first].morphemes[0].start
-        if start < head.start:
+        if start < head.start and found:
             start = _compound_start(phrases[first : index + 1], head)
         elif (
             head.surface in _LIGHT_NOUNS
@@ -65,18 +68,24 @@ def find_nouns(document: Document) -> list[Noun]:
             and not (nouns and nouns[-1].end > modifier.start)
         ):
             start = modifier.start
-        wording = "".join(document.text[start : head.end].split())
-        nouns.append(Noun(start, head.end, wording, index, head, marker, is_event))
+        stop = head.end - _includes_no(head)
+        wording, sentence = "".join(document.text[start:stop].split()), phrases[index].sentence
+        nouns.append(Noun(start, stop, wording, sentence, index, head, marker, is_event))
     return nouns
 
 
 def acts_as_noun(phrase: Phrase, position: int) -> bool:
-    """Whether a verb or adverb is a noun that the dictionary mistook: 香りが, 一人ひとりの."""
+    """Whether a word is a noun that the dictionary mistook: 香りが, 健康を, 一人ひとりの."""
     word, after = phrase.morphemes[position], phrase.morphemes[position + 1 : position + 2]
     if word.pos == "副詞":
         return any(m.surface in ("が", "を", "の") for m in after)
-    is_stem = word.pos == "動詞" and word.conjugation_form == "基本連用形"
-    return is_stem and any(m.surface in _AFTER_NOUN for m in after)
+    is_stem = (word.pos, word.conjugation_form) in (("動詞", "基本連用形"), ("形容詞", "語幹"))
+    return is_stem and any(m.surface in _AFTER_NOUN or m.subpos == "括弧終" for m in after)
+
+
+def _includes_no(word: Morpheme) -> bool:
+    """The dictionary has 自然の as a form of an adjective."""
+    return word.conjugation_form == "ダ列特殊連体形" and word.surface[1:].endswith("の")
 
 
 def _find_head(phrases: Sequence[Phrase], first: int, end: int) -> tuple[int, int] | None:
@@ -90,13 +99,20 @@ def _find_head(phrases: Sequence[Phrase], first: int, end: int) -> tuple[int, in
                     found = position
             elif pos in ("助詞", "判定詞", "助動詞"):
                 break
-            elif pos in ("動詞", "副詞"):
-                if acts_as_noun(phrase, position):
+            elif pos in ("動詞", "副詞", "形容詞"):
+                if acts_as_noun(phrase, position) or _includes_no(morpheme):
                     found = position
-                elif found is not None:
+                elif found is not None and pos != "形容詞":
                     break
         if found is not None:
             return index, found
+    return None
+
+
+def _find_last_verb(phrases: Sequence[Phrase], index: int) -> tuple[int, int] | None:
+    for position, morpheme in reversed(list(enumerate(phrases[index].morphemes))):
+        if morpheme.conjugation_form != "*":
+            return index, position
     return None
 
 

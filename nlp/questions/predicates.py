@@ -20,6 +20,9 @@ _AUXILIARY = re.compile(
     r"|(?:(?<=なければ)|(?<=なくては)|(?<=ないと)|(?<=ては))(?:ならな|なりませ|いけな|いけませ)"
     r"|(?<=かも)(?:しれ|知れ)|(?<=ざるを)[得え]"
 )
+# These say nothing without the phrase before them: 対象とする, 気をつける.
+_LIGHT_VERBS = {"する", "なる"}
+_IDIOM_STARTS = {"気を", "気に", "手に", "身に", "目に", "口に", "役に"}
 _LONGEST_COMPOUND = 8  # phrases to either side
 
 
@@ -28,13 +31,14 @@ class Predicate(NamedTuple):
     first: int  # of the phrases that it covers
     span: Span
     morphemes: Sequence[Morpheme]
+    needs_complement: bool
 
 
 def find_predicates(document: Document, cases: Sequence[str]) -> Iterator[Predicate]:
     """The predicates that omit any of the cases, in order and without overlap."""
     phrases, wanted, free = document.phrases, set(cases), 0
     for index, phrase in enumerate(phrases):
-        if index < free or wanted.isdisjoint(phrase.omitted):
+        if not phrase.omitted or index < free or wanted.isdisjoint(phrase.omitted):
             continue
         if any(_continued_until(document, i) >= index for i in range(max(index - 2, 0), index)):
             continue  # the subject is that of the predicate which this one continues
@@ -45,7 +49,10 @@ def find_predicates(document: Document, cases: Sequence[str]) -> Iterator[Predic
             last = end
         free = last + 1
         morphemes = _trim([m for part in phrases[first:free] for m in part.morphemes])
-        yield Predicate(index, first, Span(morphemes[0].start, morphemes[-1].end), morphemes)
+        span = Span(morphemes[0].start, morphemes[-1].end)
+        before = document.text[phrases[max(first - 1, 0)].start : span.start]
+        is_light = morphemes[0].lemma in _LIGHT_VERBS or before in _IDIOM_STARTS
+        yield Predicate(index, first, span, morphemes, needs_complement=is_light and first > 0)
 
 
 def is_state(phrase: Phrase) -> bool:
@@ -80,14 +87,19 @@ def _continued_until(document: Document, index: int) -> int:
 def _trim(morphemes: list[Morpheme]) -> list[Morpheme]:
     """Without the marks before it and the particles and marks after it."""
     end = len(morphemes)
-    while end > 1 and (
-        morphemes[end - 1].pos in ("特殊", "助詞", "接続詞") or morphemes[end - 1].surface == "ので"
-    ):
+    while end > 1 and _trails(morphemes[end - 1], morphemes[end - 2]):
         end -= 1
     # The dictionary often takes the copula で for the particle.
     if morphemes[end - 1].conjugation_form == "*":
         end += [m.surface[0] for m in morphemes[end : end + 1]] == ["で"]
     return morphemes[skip_marks(morphemes[:end]) : end]
+
+
+def _trails(last: Morpheme, before: Morpheme) -> bool:
+    if last.pos in ("特殊", "助詞", "接続詞", "感動詞") or last.surface == "ので":
+        return True
+    # The dictionary makes words of drawn-out endings, as in ですよねぇ.
+    return before.subpos == "終助詞" and last.conjugation_form == "*"
 
 
 def skip_marks(morphemes: Sequence[Morpheme]) -> int:

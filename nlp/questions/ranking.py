@@ -1,8 +1,9 @@
-"""Keep the noun phrases that are likely answers, by a linear model for each case."""
+"""Judge which noun phrases are likely answers, by a linear model for each case."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 
 from nlp.document import Phrase
@@ -14,8 +15,24 @@ WEIGHTS = Path(__file__).with_name("ranking.json")
 Weights = Mapping[str, Mapping[str, float]]  # by case, then by feature
 
 
+class Scorer:
+    """The log odds that each noun of one document answers a question about one case."""
+
+    def __init__(self, phrases: Sequence[Phrase], case: str) -> None:
+        self._phrases, self._weights = phrases, _shipped()[case]
+        self._own_scores: dict[int, float] = {}
+
+    def score(self, nouns: Sequence[Noun], predicate: int) -> list[float]:
+        phrases, weight, own = self._phrases, self._weights.get, self._own_scores
+        for noun in nouns:
+            if noun.start not in own:
+                own[noun.start] = sum(map(weight, describe_noun(phrases, noun), repeat(0.0)))
+        places = zip(nouns, describe_places(phrases, nouns, predicate), strict=True)
+        return [own[noun.start] + weight(a, 0.0) + weight(b, 0.0) for noun, (a, b) in places]
+
+
 @cache
-def shipped_weights() -> Weights:
+def _shipped() -> Weights:
     weights: Weights = json.loads(WEIGHTS.read_text(encoding="utf-8"))
     return weights
 
@@ -23,6 +40,8 @@ def shipped_weights() -> Weights:
 def describe_noun(phrases: Sequence[Phrase], noun: Noun) -> list[str]:
     """The features that hold whichever predicate is asked about."""
     phrase, head = phrases[noun.phrase], noun.head
+    if noun.is_event:
+        return ["event", f"event {head.pos}", "", "", ""]
     parent = None if phrase.parent is None else phrases[phrase.parent]
     role = "root" if parent is None else parent.morphemes[0].pos + str(parent.parent is None)
     return [
@@ -41,15 +60,18 @@ def describe_places(
     sentence, above, index = phrases[predicate].sentence, list[int](), predicate
     while len(above) < 10 and (index := phrases[index].parent or 0) > predicate:
         above.append(index)
-    kind = "state" if is_state(phrases[predicate]) else "action"
+    asked = phrases[predicate]
+    kind = "state" if is_state(asked) else "action"
     for noun in nouns:
-        phrase = phrases[noun.phrase]
-        if phrase.sentence < sentence:
-            place = "previous" if phrase.sentence == sentence - 1 else "earlier"
+        if noun.sentence < sentence:
+            place = "previous" if noun.sentence == sentence - 1 else "earlier"
         elif noun.phrase > predicate:
             place = "above" if noun.phrase in above else "after"
-        elif phrase.parent == predicate:
+        elif (parent := phrases[noun.phrase].parent) == predicate:
             place = "child"
         else:
-            place = "outside" if phrase.parent in above else "before"
-        yield f"{kind} {place} {noun.head.subpos}", f"{place} {noun.marker}"
+            place = "outside" if parent in above else "before"
+        if noun.is_event:
+            yield f"event {place} {kind} {bool(above)}", f"event of {asked.morphemes[0].lemma}"
+        else:
+            yield f"{kind} {place} {noun.head.subpos}", f"{place} {noun.marker}"

@@ -28,9 +28,10 @@ class Option(NamedTuple):
     phrase: int | None = None  # the head of the noun phrase, where a tag points
 
     def to_record(self, text: str) -> dict[str, Any]:
-        if self.kind != Kind.PHRASE:
-            return {"kind": self.kind}
-        return {"kind": self.kind, **_span_record(Span(self.start, self.end), text)}
+        kind, start, end, _ = self
+        if kind != Kind.PHRASE:
+            return {"kind": kind}
+        return {"kind": kind, **_span_record(start, end, text)}
 
 
 FIXED_OPTIONS = tuple(Option(kind) for kind in Kind if kind != Kind.PHRASE)
@@ -49,10 +50,10 @@ class Question(NamedTuple):
         return {
             "document": document_id,
             "case": self.case,
-            "predicate": _span_record(self.predicate, text),
+            "predicate": _span_record(*self.predicate, text),
             "options": [option.to_record(text) for option in self.options],
         }
 
 
-def _span_record(span: Span, text: str) -> dict[str, Any]:
-    return {"start": span.start, "end": span.end, "text": text[span.start : span.end]}
+def _span_record(start: int, end: int, text: str) -> dict[str, Any]:
+    return {"start": start, "end": end, "text": text[start:end]}

@@ -45,7 +45,8 @@ def _fit(rows: Sequence[tuple[list[str], bool]]) -> dict[str, float]:
     if not rows:
         return {}
     counts = Counter(feature for features, _ in rows for feature in features)
-    names = ["", *sorted(feature for feature, count in counts.items() if count >= RAREST_FEATURE)]
+    # The first, empty name stands for every feature that is too rare to weigh.
+    names = sorted({""} | {feature for feature, count in counts.items() if count >= RAREST_FEATURE})
     numbers = {name: number for number, name in enumerate(names)}
     columns = np.array([[numbers.get(feature, 0) for feature in features] for features, _ in rows])
     answers = np.array([answer for _, answer in rows])

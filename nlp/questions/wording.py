@@ -6,8 +6,6 @@ from nlp.document import Document, Morpheme
 from nlp.questions.predicates import Predicate
 
 PARTICLES = {"ガ": "が", "ヲ": "を", "ニ": "に"}
-# These say nothing without their complement: 対象とする, 気になる.
-LIGHT_VERBS = {"する", "なる"}
 
 # Humble verbs, which sound archaic once their ます is gone.
 _PLAIN = {"おる": "いる", "いたす": "する", "致す": "する", "ござる": "ある", "御座る": "ある"}
@@ -49,7 +47,7 @@ def word_predicate(document: Document, predicate: Predicate, case: str) -> str:
 
 
 def _complement(document: Document, predicate: Predicate, case: str) -> Sequence[Morpheme]:
-    if predicate.first == 0 or predicate.morphemes[0].lemma not in LIGHT_VERBS:
+    if not predicate.needs_complement:
         return ()
     phrases, first = document.phrases, predicate.first - 1
     particle = phrases[first].morphemes[-1].surface
@@ -75,6 +73,8 @@ def _is_left_out(last: Morpheme, before: Morpheme) -> bool:
 
 def _conjugate(morpheme: Morpheme, is_past: bool, is_negative: bool) -> str:
     lemma = _PLAIN.get(morpheme.lemma, morpheme.lemma)
+    if morpheme.conjugation_type == "ザ変動詞":
+        lemma = lemma.replace("ずる", "じる")
     if lemma == "ぬ":  # the dictionary's mistake for the ん of んだ
         return ""
     if not (is_past or is_negative):

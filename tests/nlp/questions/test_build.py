@@ -83,6 +83,9 @@ def assert_sound(document, questions):
         ("とても*楽しかったです。", "楽しかった"),
         ("京都の「老舗*旅館」です。", "老舗旅館だ"),
         ("初心者を対象に*します。", "対象にする"),
+        ("風邪に気を*つけて、", "気をつける"),
+        ("相談に*応じました。", "応じた"),
+        ("結構*大事ですよねぇ。", "大事だ"),
         ("昨日パンを*買ったのですが、", "買った"),
     ],
 )
@@ -142,6 +145,11 @@ def test_repeated_wording_points_at_the_nearest_earlier_mention():
 
 def test_a_noun_that_the_dictionary_takes_for_a_verb_is_offered():
     assert "香り" in offered(*asked_at("甘い香りが最高です。部屋中に*広がります。"))
+
+
+def test_an_earlier_sentence_is_offered_only_where_it_may_be_the_subject():
+    assert "遅れた" in offered(*asked_at("電車が遅れた。とても残念な*ことだ。"))
+    assert "遅れた" not in offered(*asked_at("電車が遅れた。駅で本を*読んだ。"))
 
 
 def test_following_sentences_are_shown_even_past_the_cut_and_offer_nothing():
