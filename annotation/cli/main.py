@@ -20,6 +20,7 @@ COMMANDS = {
     "serve": Command("serve", "Run the site and its job runner.", needs_database=True),
     "runner": Command("runner", "Run a job runner alone.", needs_database=True),
     "campaign": Command("campaign", "Create, fill, open and export.", needs_database=True),
+    "user": Command("user", "Accounts, passwords and API tokens.", needs_database=True),
     "questions": Command("questions", "Print the questions that files would give."),
     "aggregate": Command("aggregate", "Decide questions from a file of votes."),
     "replay": Command("replay", "Buy a file's votes as an adaptive campaign would."),

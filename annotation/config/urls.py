@@ -1,3 +1,6 @@
 from django.urls import include, path
 
-urlpatterns = [path("", include("annotation.web.urls"))]
+urlpatterns = [
+    path("", include("annotation.web.urls")),
+    path("api/", include("annotation.api.urls")),
+]

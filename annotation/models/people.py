@@ -29,3 +29,15 @@ class Invitation(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="invitations")
     role = models.CharField(max_length=10, choices=Role, default=Role.MANAGER)
     expires = models.DateTimeField()
+    note = models.CharField(_("who it is for"), max_length=100, blank=True)
+    sender = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True)
+
+
+class ApiToken(models.Model):
+    """Lets a program act as its user. Revoking deletes it."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(_("what it is for"), max_length=100)
+    token_digest = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(auto_now_add=True)
+    last_used = models.DateField(null=True, blank=True)

@@ -2,6 +2,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from annotation.models.campaigns import Campaign
 from annotation.models.jobs import Job
@@ -30,3 +31,19 @@ class Release(models.Model):
     @property
     def path(self) -> Path:
         return Path(settings.HOME, "releases", f"{self.name}.zip")
+
+
+class Publication(models.Model):
+    """The terms on which anyone may download a release. Without this row it is private."""
+
+    release = models.OneToOneField(Release, models.CASCADE, primary_key=True)
+    licence = models.TextField(
+        _("licence"),
+        max_length=20_000,
+        help_text=_("A name such as CC BY 4.0, or your own terms. It must cover the texts too."),
+    )
+    citation = models.TextField(
+        _("citation"),
+        max_length=5000,
+        help_text=_("How users should cite it: a reference, or BibTeX."),
+    )

@@ -1,17 +1,39 @@
 """Who may see what."""
 
+from collections.abc import Collection
+
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.core.exceptions import PermissionDenied
+from django.db.models import F, QuerySet, Value
+from django.http import Http404
 from django.utils import timezone
 
 from annotation.models import Campaign, Invitation, Role
+from annotation.models.people import ApiToken
 from annotation.models.tokens import digest
 
 
 def campaigns_of(user: User) -> QuerySet[Campaign]:
-    """The site's first manager sees them all, including those made on the command line."""
+    """Each with the user's `role`. An administrator manages them all."""
     campaigns = Campaign.objects.order_by("-id")
-    return campaigns if user.is_superuser else campaigns.filter(memberships__user=user)
+    if user.is_superuser:
+        return campaigns.annotate(role=Value(Role.MANAGER))
+    return campaigns.filter(memberships__user=user).annotate(role=F("memberships__role"))
+
+
+def admit(user: User, campaign_id: int, roles: Collection[Role]) -> tuple[Campaign, Role]:
+    """The one check behind pages and API. To anyone outside a campaign, it does not exist."""
+    campaign = Campaign.objects.filter(id=campaign_id).first()
+    role = role_in(campaign, user) if campaign else None
+    if campaign is None or role is None:
+        raise Http404
+    if role not in roles:
+        raise PermissionDenied
+    return campaign, role
+
+
+def may_create_campaigns(user: User) -> bool:
+    return user.is_superuser or user.memberships.filter(role=Role.MANAGER).exists()
 
 
 def role_in(campaign: Campaign, user: User) -> Role | None:
@@ -21,6 +43,14 @@ def role_in(campaign: Campaign, user: User) -> Role | None:
     return Role(membership.role) if membership else None
 
 
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires__gt=timezone.now()).order_by("id")
+
+
 def invitation_for(token: str) -> Invitation | None:
-    valid = Invitation.objects.filter(expires__gt=timezone.now())
-    return valid.filter(token_digest=digest(token)).first()
+    return open_invitations().filter(token_digest=digest(token)).first()
+
+
+def api_token_for(secret: str) -> ApiToken | None:
+    usable = ApiToken.objects.filter(user__is_active=True).select_related("user")
+    return usable.filter(token_digest=digest(secret)).first()

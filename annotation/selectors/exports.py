@@ -65,6 +65,7 @@ def question_record(campaign: Campaign, document: Document, question: Decided) -
         "accepted": label.accepted,
         "status": question.status,
         "source": label.source,
+        "strengths": question.strengths if question.winner == Question.Winner.LABEL else [],
     }
 
 
@@ -105,6 +106,12 @@ def counted_votes(campaign: Campaign) -> Iterator[str]:
 
 def uncounted_votes(campaign: Campaign) -> Iterator[str]:
     votes = Vote.objects.exclude(standing=Vote.Standing.COUNTED)
+    return csv_chunks(VOTE_COLUMNS, _vote_rows(campaign, votes))
+
+
+def spare_and_withdrawn_votes(campaign: Campaign) -> Iterator[str]:
+    """The uncounted votes that may be shared: those on checks would give the checks away."""
+    votes = Vote.objects.filter(standing__in=[Vote.Standing.SPARE, Vote.Standing.WITHDRAWN])
     return csv_chunks(VOTE_COLUMNS, _vote_rows(campaign, votes))
 
 

@@ -1,17 +1,19 @@
-"""Invitations, and the accounts that they create."""
+"""Accounts, their passwords and their API tokens."""
 
-from datetime import timedelta
+import secrets
 
+from axes.utils import reset as forget_attempts
 from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
+from django.contrib.auth.password_validation import validate_password
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from annotation.models import Invitation
+from annotation.models.people import ApiToken
 from annotation.models.tokens import digest, new_token
+from annotation.services.teams import INVITATION_LIFE
 
-INVITATION_LIFE = timedelta(days=7)
+TOKEN_PREFIX = "darega_"  # so that a leaked one can be recognised
 
 
 @transaction.atomic
@@ -26,10 +28,43 @@ def invite_first_manager() -> str | None:
 
 
 @transaction.atomic
-def accept_invitation(*, invitation: Invitation, user: User) -> None:
-    """Use up the invitation, and save the user with what it grants."""
-    deleted, _kinds = Invitation.objects.filter(id=invitation.id).delete()
-    if not deleted:
-        raise ValidationError(_("This link has been used already."))
-    user.is_superuser = True
+def create_account(*, username: str, administrator: bool = False) -> User:
+    """It has no password, so nobody can log in to it until one is set."""
+    user = User(username=username, is_superuser=administrator)
+    user.set_unusable_password()
+    user.full_clean()
     user.save()
+    if administrator:
+        Invitation.objects.filter(campaign=None).delete()
+    return user
+
+
+def reset_password(*, user: User, password: str) -> None:
+    """This also ends the user's sessions and lifts a lock."""
+    validate_password(password, user)
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    unlock(user=user)
+
+
+def unlock(*, user: User) -> None:
+    forget_attempts(username=user.username)
+
+
+def create_api_token(*, user: User, name: str) -> str:
+    """The secret, which is not stored."""
+    secret = TOKEN_PREFIX + secrets.token_urlsafe(32)
+    token = ApiToken(user=user, name=name, token_digest=digest(secret))
+    token.full_clean()
+    token.save()
+    return secret
+
+
+def revoke_api_token(*, token: ApiToken) -> None:
+    token.delete()
+
+
+def note_use(*, token: ApiToken) -> None:
+    """Once a day, so that reading through the API does not queue with the votes for a write."""
+    if token.last_used != (today := timezone.localdate()):
+        ApiToken.objects.filter(id=token.id).update(last_used=today)

@@ -106,7 +106,7 @@ def _files(campaign: Campaign, release: Release, job: Job) -> Iterator[tuple[str
     job.progress = 0.2
     yield "labelled.csv", chain([BOM], exports.labelled_predicates(campaign))
     yield "votes.csv", chain([BOM], exports.counted_votes(campaign))
-    yield "uncounted-votes.csv", chain([BOM], exports.uncounted_votes(campaign))
+    yield "uncounted-votes.csv", chain([BOM], exports.spare_and_withdrawn_votes(campaign))
     ids: dict[str, list[str]] = {split: [] for split in ("all", *exports.SPLITS)}
     for done, (document, knp) in enumerate(exports.knp_documents(campaign)):
         job.progress = 0.6 + 0.4 * done / release.counts["documents"]

@@ -15,6 +15,8 @@ TABS = (
     ("workers", _("Workers")),
     ("reviews", _("Review")),
     ("releases", _("Releases")),
+    ("people", _("People")),
+    ("log", _("Log")),
     ("settings", _("Settings")),
 )
 
@@ -26,3 +28,8 @@ def tabs(role: Role) -> list[tuple[str, Promise]]:
         for page, title in TABS
         if role in resolve(reverse(page, args=[0])).func.roles  # type: ignore[attr-defined]
     ]
+
+
+def home_of(campaign_id: int, role: Role) -> str:
+    """The address of the role's first tab."""
+    return reverse(tabs(role)[0][0], args=[campaign_id])

@@ -6,6 +6,8 @@ from annotation.web.managers import (
     campaigns,
     crowd,
     jobs,
+    log,
+    people,
     quality,
     questions,
     releases,
@@ -34,7 +36,19 @@ campaign_pages = [
     path("releases/", releases.releases, name="releases"),
     path("releases/new/", releases.publish, name="publish"),
     path("releases/<int:number>/download/", releases.download, name="download"),
+    path("releases/<int:number>/share/", releases.share, name="share"),
+    path("people/", people.people, name="people"),
+    path("people/<int:member_id>/", people.change_member, name="change-member"),
+    path("invitations/<int:invitation_id>/cancel/", people.uninvite, name="uninvite"),
+    path("log/", log.log, name="log"),
 ]
+
+public_release_pages = [
+    path("", releases.public_release, name="public-release"),
+    path("download/", releases.public_download, name="public-download"),
+]
+
+login = LoginView.as_view(template_name="accounts/login.html", form_class=accounts.LoginForm)
 
 urlpatterns = [
     path("w/", include("annotation.web.workers.urls")),
@@ -42,7 +56,11 @@ urlpatterns = [
     path("campaigns/new/", campaigns.new_campaign, name="new-campaign"),
     path("campaigns/sample/", campaigns.new_sample, name="new-sample"),
     path("campaigns/<int:campaign_id>/", include(campaign_pages)),
-    path("login/", LoginView.as_view(template_name="accounts/login.html"), name="login"),
+    path("releases/<int:campaign_id>/<int:number>/", include(public_release_pages)),
+    path("account/", accounts.account, name="account"),
+    path("account/password/", accounts.change_password, name="change-password"),
+    path("account/tokens/<int:token_id>/revoke/", accounts.revoke_token, name="revoke-token"),
+    path("login/", login, name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("join/<slug:token>/", accounts.invitation, name="invitation"),
 ]

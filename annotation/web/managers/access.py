@@ -9,12 +9,12 @@ from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from annotation.models import Campaign, Role
-from annotation.selectors.accounts import role_in
+from annotation.selectors.accounts import admit, may_create_campaigns
 
 View = Callable[..., HttpResponseBase]
 
@@ -38,15 +38,9 @@ def campaign_page(*other_roles: Role) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: UserRequest, campaign_id: int, **arguments: Any) -> HttpResponseBase:
-            campaign = get_object_or_404(Campaign, id=campaign_id)
-            role = role_in(campaign, request.user)
-            if role is None:
-                raise Http404
-            if role not in roles:
-                raise PermissionDenied
-            request.campaign, request.role = campaign, role
+            request.campaign, request.role = admit(request.user, campaign_id, roles)
             try:
-                return view(request, campaign, **arguments)
+                return view(request, request.campaign, **arguments)
             except ValidationError as refusal:
                 messages.error(request, " ".join(refusal.messages))
                 return back(request)
@@ -55,6 +49,16 @@ def campaign_page(*other_roles: Role) -> Callable[[View], View]:
         return guarded
 
     return decorate
+
+
+def creates_campaigns(view: View) -> View:
+    @wraps(view)
+    def guarded(request: UserRequest) -> HttpResponseBase:
+        if not may_create_campaigns(request.user):
+            raise PermissionDenied
+        return view(request)
+
+    return guarded
 
 
 def back(request: HttpRequest, anchor: str = "") -> HttpResponseBase:

@@ -1,32 +1,88 @@
-"""Creating an account from an invitation."""
+"""Logging in, joining by invitation, and a person's own password and API tokens."""
 
-from django.contrib import auth
+from django import forms
+from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
+from annotation.models import Role
+from annotation.models.people import ApiToken
 from annotation.selectors.accounts import invitation_for
-from annotation.services.accounts import accept_invitation
+from annotation.services import accounts
+from annotation.services.teams import accept_invitation
+from annotation.web.managers.access import UserRequest
+from annotation.web.tabs import home_of
+
+PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+class LoginForm(AuthenticationForm):
+    """Reports a lock itself, so that django-axes needs no middleware on every request."""
+
+    def get_invalid_login_error(self) -> ValidationError:
+        if getattr(self.request, "axes_locked_out", False):
+            return ValidationError(_("Too many wrong passwords. Try again in 15 minutes."))
+        return super().get_invalid_login_error()
+
+
+class TokenForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = ApiToken
+        fields = ("name",)
 
 
 @login_not_required
+@never_cache
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
     invitation = invitation_for(token)
     if invitation is None:
         return render(request, "accounts/invitation_gone.html", status=404)
-    form: UserCreationForm[User] = UserCreationForm(
-        request.POST if request.method == "POST" else None
-    )
+    data = request.POST if request.method == "POST" else None
+    known = request.user if isinstance(request.user, User) else None
+    signup: UserCreationForm[User] = UserCreationForm(data)
+    form = forms.Form(data) if known else signup
     if form.is_valid():
-        user = form.save(commit=False)
+        user = known or signup.save(commit=False)
         try:
             accept_invitation(invitation=invitation, user=user)
         except ValidationError as refusal:
             form.add_error(None, refusal)
         else:
-            auth.login(request, user)
-            return redirect("campaigns")
-    return render(request, "accounts/invitation.html", {"form": form})
+            auth.login(request, user, PASSWORD_BACKEND)
+            if invitation.campaign_id is None:
+                return redirect("campaigns")
+            return redirect(home_of(invitation.campaign_id, Role(invitation.role)))
+    return render(request, "accounts/invitation.html", {"form": form, "invitation": invitation})
+
+
+@never_cache
+def account(request: UserRequest) -> HttpResponse:
+    form, secret = TokenForm(request.POST or None), None
+    if form.is_valid():
+        secret = accounts.create_api_token(user=request.user, **form.cleaned_data)
+        form = TokenForm()
+    context = {"form": form, "secret": secret, "tokens": request.user.api_tokens.order_by("id")}
+    return render(request, "accounts/account.html", context)
+
+
+@require_POST
+def revoke_token(request: UserRequest, token_id: int) -> HttpResponse:
+    accounts.revoke_api_token(token=get_object_or_404(request.user.api_tokens, id=token_id))
+    messages.success(request, _("The token no longer works."))
+    return redirect("account")
+
+
+def change_password(request: UserRequest) -> HttpResponse:
+    form = PasswordChangeForm(request.user, request.POST or None)
+    if form.is_valid():
+        auth.update_session_auth_hash(request, form.save())
+        messages.success(request, _("Your password is changed. Other browsers are logged out."))
+        return redirect("account")
+    return render(request, "accounts/password.html", {"form": form})

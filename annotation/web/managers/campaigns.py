@@ -12,14 +12,15 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from annotation.models import Campaign, Job
-from annotation.selectors.accounts import campaigns_of
+from annotation.models import Campaign, Job, Role
+from annotation.selectors.accounts import campaigns_of, may_create_campaigns
 from annotation.selectors.decisions import Status, status_counts
 from annotation.selectors.links import workers_link
 from annotation.selectors.progress import progress_of
 from annotation.selectors.sets import set_with_code
 from annotation.services import campaigns, samples
-from annotation.web.managers.access import UserRequest, campaign_page
+from annotation.web.managers.access import UserRequest, campaign_page, creates_campaigns
+from annotation.web.tabs import home_of
 
 SECTIONS = (
     (_("Campaign"), ("name", "notice")),
@@ -63,9 +64,14 @@ def campaign_list(request: UserRequest) -> HttpResponseBase:
         votes=Sum("questions__counted", filter=asked, default=0),
         votes_wanted=Sum("questions__quota", filter=asked, default=1),
     )
-    return render(request, "managers/campaigns.html", {"campaigns": listed})
+    context = {
+        "campaigns": [(c, Role(c.role), home_of(c.id, c.role)) for c in listed],  # type: ignore[attr-defined]
+        "may_create": may_create_campaigns(request.user),
+    }
+    return render(request, "managers/campaigns.html", context)
 
 
+@creates_campaigns
 def new_campaign(request: UserRequest) -> HttpResponseBase:
     form = CampaignForm(request.POST or None)
     if campaign := form.submit(campaigns.create_campaign, user=request.user):
@@ -73,6 +79,7 @@ def new_campaign(request: UserRequest) -> HttpResponseBase:
     return render(request, "managers/new_campaign.html", {"form": form})
 
 
+@creates_campaigns
 @require_POST
 def new_sample(request: UserRequest) -> HttpResponseBase:
     create = samples.create_simulated if "simulated" in request.POST else samples.create_sample

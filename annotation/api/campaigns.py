@@ -1,0 +1,113 @@
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_field, inline_serializer
+from rest_framework import generics, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.api.access import CampaignEndpoint, Endpoint
+from annotation.models import Campaign, Role
+from annotation.selectors.accounts import campaigns_of, may_create_campaigns
+from annotation.selectors.decisions import Status, status_counts
+from annotation.selectors.links import workers_link
+from annotation.selectors.progress import Progress, progress_of
+from annotation.services import campaigns
+from nlp.document import CASES
+
+LARGEST_INTEGER = 2**31 - 1  # that every database stores
+
+
+def _numbers(name: str, keys: Any) -> Any:
+    fields = {key: serializers.IntegerField() for key in keys}
+    return extend_schema_field(inline_serializer(name, fields))  # type: ignore[arg-type]
+
+
+class CampaignSummarySerializer(serializers.ModelSerializer[Campaign]):
+    role = serializers.ChoiceField(Role.values, help_text="Yours.")
+
+    class Meta:
+        model = Campaign
+        fields = ("id", "name", "state", "role")
+
+
+class CampaignSerializer(serializers.ModelSerializer[Campaign]):
+    cases = serializers.ListField(
+        child=serializers.ChoiceField(CASES), min_length=1, required=False
+    )
+    workers_link = serializers.SerializerMethodField()
+    source = serializers.CharField(read_only=True, help_text="`crowd` or `simulation`.")
+    progress = serializers.SerializerMethodField()
+    statuses = serializers.SerializerMethodField(help_text="How many questions have each status.")
+
+    class Meta:
+        model = Campaign
+        fields = (
+            *("id", "state", "created", *campaigns.SETTINGS),
+            *("workers_link", "source", "progress", "statuses"),
+        )
+        read_only_fields = ("state",)
+        extra_kwargs = {
+            "name": {"validators": []},  # whether it is taken is for the service to say
+            "budget": {"max_value": LARGEST_INTEGER},
+            "seed": {"max_value": LARGEST_INTEGER},
+        }
+
+    def get_workers_link(self, campaign: Campaign) -> str:
+        return workers_link(campaign)
+
+    @_numbers("Progress", Progress._fields)  # type: ignore[untyped-decorator]
+    def get_progress(self, campaign: Campaign) -> dict[str, int]:
+        return progress_of(campaign)._asdict()
+
+    @_numbers("Statuses", Status.values)  # type: ignore[untyped-decorator]
+    def get_statuses(self, campaign: Campaign) -> dict[Status, int]:
+        return status_counts(campaign)
+
+
+class StateSerializer(serializers.Serializer[Any]):
+    state = serializers.ChoiceField(Campaign.State.values)
+
+
+class Campaigns(Endpoint, generics.ListAPIView[Any]):
+    """The campaigns that you are in."""
+
+    def get_serializer_class(self) -> type[serializers.ModelSerializer[Campaign]]:
+        return CampaignSerializer if self.request.method == "POST" else CampaignSummarySerializer
+
+    def get_queryset(self) -> QuerySet[Campaign]:
+        return campaigns_of(self.user)
+
+    @extend_schema(responses={201: CampaignSerializer})
+    def post(self, request: Request) -> Response:
+        """Create a campaign. You must manage one already, or be an administrator."""
+        if not may_create_campaigns(self.user):
+            raise PermissionDenied
+        campaign = campaigns.create_campaign(user=self.user, **self.validated())
+        return Response(CampaignSerializer(campaign).data, status=201)
+
+
+class OneCampaign(CampaignEndpoint):
+    serializer_class = CampaignSerializer
+
+    def get(self, request: Request, campaign_id: int) -> Response:
+        """A campaign's settings, progress and workers' link."""
+        return Response(CampaignSerializer(self.campaign).data)
+
+    def patch(self, request: Request, campaign_id: int) -> Response:
+        """Change some settings, such as the threshold."""
+        settings = self.validated()
+        campaign = campaigns.change_settings(campaign=self.campaign, user=self.user, **settings)
+        return Response(CampaignSerializer(campaign).data)
+
+
+class State(CampaignEndpoint):
+    serializer_class = StateSerializer
+
+    @extend_schema(responses=CampaignSerializer)
+    def put(self, request: Request, campaign_id: int) -> Response:
+        """Open, pause or close the campaign."""
+        state = Campaign.State(self.validated()["state"])
+        campaign = campaigns.set_state(campaign=self.campaign, user=self.user, state=state)
+        return Response(CampaignSerializer(campaign).data)

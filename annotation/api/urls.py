@@ -1,0 +1,41 @@
+from django.urls import include, path
+
+from annotation.api import (
+    campaigns,
+    errors,
+    jobs,
+    questions,
+    reference,
+    releases,
+    uploads,
+    votes,
+    workers,
+)
+
+campaign_endpoints = [
+    path("", campaigns.OneCampaign.as_view(), name="api-campaign"),
+    path("state/", campaigns.State.as_view(), name="api-state"),
+    path("uploads/", uploads.Uploads.as_view(), name="api-uploads"),
+    path("uploads/<int:upload_id>/", uploads.OneUpload.as_view(), name="api-upload"),
+    path("jobs/", jobs.Jobs.as_view(), name="api-jobs"),
+    path("jobs/<int:job_id>/", jobs.OneJob.as_view(), name="api-job"),
+    path("questions/", questions.Questions.as_view(), name="api-questions"),
+    path("questions/q<int:question_id>/", questions.OneQuestion.as_view(), name="api-question"),
+    path("votes/", votes.Votes.as_view(), name="api-votes"),
+    path("workers/", workers.Workers.as_view(), name="api-workers"),
+    path("workers/w<int:worker_id>/", workers.OneWorker.as_view(), name="api-worker"),
+    path("workers/w<int:worker_id>/block/", workers.Block.as_view(), name="api-block"),
+    path("workers/w<int:worker_id>/restore/", workers.Restore.as_view(), name="api-restore"),
+    path("releases/", releases.Releases.as_view(), name="api-releases"),
+    path("releases/<int:number>/", releases.OneRelease.as_view(), name="api-release"),
+    path("releases/<int:number>/download/", releases.Download.as_view(), name="api-download"),
+    path("releases/<int:number>/publication/", releases.Sharing.as_view(), name="api-sharing"),
+]
+
+urlpatterns = [
+    path("campaigns/", campaigns.Campaigns.as_view(), name="api-campaigns"),
+    path("campaigns/<int:campaign_id>/", include(campaign_endpoints)),
+    path("schema/", reference.schema, name="api-schema"),
+    path("docs/", reference.docs, name="api-docs"),
+    path("<path:rest>", errors.not_found, name="api-not-found"),
+]

@@ -1,0 +1,52 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import generics, serializers
+
+from annotation.api.access import CampaignEndpoint
+from annotation.api.paging import query_of
+from annotation.models import Vote
+from annotation.models.votes import pseudonym
+from annotation.selectors.exports import question_name
+
+
+class VoteSerializer(serializers.ModelSerializer[Vote]):
+    question = serializers.SerializerMethodField()
+    worker = serializers.SerializerMethodField(help_text="A pseudonym.")
+    ticks = serializers.ListField(child=serializers.IntegerField(), help_text="Option indices.")
+
+    class Meta:
+        model = Vote
+        fields = (
+            *("id", "question", "worker", "ticks", "unspecified_type", "other_text"),
+            *("milliseconds", "standing"),
+        )
+
+    def get_question(self, vote: Vote) -> str:
+        return question_name(vote.question_id)
+
+    def get_worker(self, vote: Vote) -> str:
+        return pseudonym(vote.worker_id)
+
+
+class VoteFilter(serializers.Serializer[Any]):
+    question = serializers.RegexField(r"^q[0-9]{1,18}$", required=False, trim_whitespace=False)
+    worker = serializers.RegexField(r"^w[0-9]{1,18}$", required=False, trim_whitespace=False)
+    standing = serializers.ChoiceField(Vote.Standing.values, required=False)
+
+    def validate_question(self, name: str) -> int:
+        return int(name[1:])
+
+    validate_worker = validate_question
+
+
+@extend_schema_view(get=extend_schema(parameters=[VoteFilter]))
+class Votes(CampaignEndpoint, generics.ListAPIView[Any]):
+    """Every vote, oldest first. Decisions use those whose standing is `counted`."""
+
+    serializer_class = VoteSerializer
+
+    def get_queryset(self) -> QuerySet[Vote]:
+        wanted = query_of(self.request, VoteFilter)
+        return Vote.objects.filter(worker__campaign=self.campaign, **wanted)
