@@ -1,6 +1,6 @@
 """Run campaigns of simulated workers in memory, on an expert corpus's questions.
 
-python benchmarks/votes_simulated.py KWDLC [--split dev] [--seeds 3]
+python benchmarks/votes_simulated.py KWDLC [--split dev] [--seeds 5]
 """
 
 import argparse
@@ -19,12 +19,12 @@ from nlp.aggregation.skills import NO_FIT, Voted
 from nlp.aggregation.stopping import refit_due, turned_away, votes_wanted
 from nlp.aggregation.threshold import decide_by_votes
 from nlp.aggregation.weighted import DEFAULT_LEVEL, decide
-from nlp.analysis.examples import arguments, read_split
+from nlp.analysis.examples import read_split
 from nlp.questions.build import build_questions
+from nlp.questions.experts import expert_answer
 from nlp.questions.records import Kind
 
 QUOTA, THRESHOLD, SET_SIZE = 10, 5, 10
-OUTSIDE = {"著者": Kind.AUTHOR, "読者": Kind.READER, "不特定": Kind.UNSPECIFIED}
 
 
 class Asked(NamedTuple):
@@ -35,27 +35,8 @@ class Asked(NamedTuple):
 def expert_questions(documents):
     for document in documents:
         for question in build_questions(document):
-            tags = arguments(document.phrases[question.phrase], question.case)
-            answers = with_coreferents(document, {referent(tag) for tag in tags} or {Kind.NONE})
-            options = enumerate(question.options)
-            right = [i for i, option in options if answers & {option.phrase, option.kind}]
-            yield Asked([option.kind for option in question.options], tuple(right))
-
-
-def referent(tag):
-    return OUTSIDE.get(tag.referent.partition(":")[0], "") if tag.phrase is None else tag.phrase
-
-
-def with_coreferents(document, answers):
-    links = [
-        {number, referent(tag)}
-        for number, phrase in enumerate(document.phrases)
-        for tag in arguments(phrase, "=")
-        if referent(tag) != Kind.UNSPECIFIED
-    ]
-    while joined := [link for link in links if link & answers and link - answers]:
-        answers = answers.union(*joined)
-    return answers
+            kinds = [option.kind for option in question.options]
+            yield Asked(kinds, tuple(expert_answer(document, question).options))
 
 
 class Campaign:
@@ -175,7 +156,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--split", default="dev")
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=5)
     args = parser.parse_args()
     questions = list(expert_questions(read_split(args.corpus, args.split)))
     print(f"{len(questions)} questions; every worker is simulated")

@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from nlp.questions.records import Kind
 
-_ABILITY, _ABILITY_SPREAD = 1.0, 0.8  # log odds of a right answer
-_DIFFICULTY_SPREAD = 1.8
+_ABILITY, _ABILITY_SPREAD = 1.1, 0.8  # log odds of a right answer
+_DIFFICULTY_SPREAD = 2.3
 # The paper's crowd most often missed 不特定, and chose 著者 or 読者 in its place.
 _DIFFICULTY = {Kind.UNSPECIFIED: 1.2, Kind.NONE: 1.0, Kind.OTHER: 1.5}
 _APPEAL = {

@@ -8,9 +8,11 @@ from nlp.aggregation.skills import Skills
 from nlp.aggregation.weighted import lead, vote_weight, weigh
 
 # The lead, in log odds, that settles a question. It falls as the votes left to overturn it run out.
-_FIRST_BAR, _LAST_BAR = 3.8, 2.3
+_FIRST_BAR, _LAST_BAR = 2.8, 1.5
+# Wrong votes gather on a few options, so agreement among many is less telling than it looks.
+_BAR_PER_OPTION, _MOST_OPTIONS = 0.3, 12
 _FEWEST_VOTES = 2  # one vote alone shows nothing about its worker
-_BEST_ACCURACY = 0.95
+_BEST_ACCURACY = 0.95  # places are offered as if such workers will come, and agree
 
 _TRIAL_VOTES = 50
 _WORTH_BUYING = 0.6  # of the crowd's accuracy above chance
@@ -28,8 +30,9 @@ def votes_wanted(kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills
         return 0
     _, scores, winners, group = weigh(kinds, ballots, skills)
     ahead = lead(scores, winners[0], group) if group else 0.0
-    fall = (_FIRST_BAR - _LAST_BAR) / most
-    short = _FIRST_BAR - fall * cast - ahead
+    first_bar = _FIRST_BAR + _BAR_PER_OPTION * min(len(kinds), _MOST_OPTIONS)
+    fall = (first_bar - _LAST_BAR) / most
+    short = first_bar - fall * cast - ahead
     wanted = ceil(short / (vote_weight(_BEST_ACCURACY, len(kinds)) + fall))
     return min(max(wanted, _FEWEST_VOTES - cast, 0), most - cast)
 

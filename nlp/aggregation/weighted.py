@@ -39,7 +39,7 @@ def decide(kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills = NO_
 
 
 def weigh(kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills) -> Weighing:
-    evidence = _evidence(kinds, ballots, skills, group=())
+    evidence = _evidence(kinds, ballots, skills)
     priors = [skills.shared["prior"].get(kind, 0.0) for kind in kinds]
     # Only a ticked option can win, however common another's kind is.
     ticked = {tick: evidence[tick] + priors[tick] for _, ticks in ballots for tick in ticks}
@@ -48,8 +48,6 @@ def weigh(kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills) -> We
     group = _group(winners, ballots)
     if len(group) == len(kinds):
         group = []  # ticking everything says nothing
-    if len(group) > 1:
-        evidence = _evidence(kinds, ballots, skills, group)
     return Weighing(evidence, list(map(add, evidence, priors)), winners, group)
 
 
@@ -65,23 +63,20 @@ def vote_weight(accuracy: float, options: int) -> float:
     return log(accuracy / (1 - accuracy) * max(options - 1, 1))
 
 
-def _evidence(
-    kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills, group: Sequence[int]
-) -> list[float]:
-    """A vote is divided among its ticks, of which those in the group count as one."""
+def _evidence(kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills) -> list[float]:
+    """A vote with several ticks is as likely as the average of its ticks."""
     rivalry = vote_weight(0.5, len(kinds))
     newcomer = vote_weight(skills.shared["accuracy"], len(kinds))
     gains, by_kind = [0.0] * len(kinds), dict.fromkeys(kinds, 0.0)
     for worker, ticks in ballots:
         skill = skills.workers.get(worker)
-        parts = len({-1 if tick in group else tick for tick in ticks}) if group else len(ticks)
         for tick in ticks:
             kind, gain = kinds[tick], newcomer
             if skill and (miss := skill["miss"].get(kind)):
                 gain = skill["hit"][kind] + rivalry - miss[kind]
                 for other in by_kind:
                     by_kind[other] += miss.get(other, 0.0) / len(ticks)
-            gains[tick] += gain / parts
+            gains[tick] += log(1 + (exp(gain) - 1) / len(ticks))
     return list(map(add, gains, map(by_kind.__getitem__, kinds)))
 
 
