@@ -4,6 +4,7 @@ from annotation.models.campaigns import Campaign
 from annotation.models.documents import Document, Upload
 from annotation.models.events import Event
 from annotation.models.jobs import Job, Runner
+from annotation.models.marketplaces import Claim, Order, PaidLink, ResultFile, Study
 from annotation.models.people import Invitation, Membership, Role
 from annotation.models.questions import Question, Review
 from annotation.models.releases import Release
@@ -11,16 +12,21 @@ from annotation.models.votes import Vote, VoteSet, Worker
 
 __all__ = [
     "Campaign",
+    "Claim",
     "Document",
     "Event",
     "Invitation",
     "Job",
     "Membership",
+    "Order",
+    "PaidLink",
     "Question",
     "Release",
+    "ResultFile",
     "Review",
     "Role",
     "Runner",
+    "Study",
     "Upload",
     "Vote",
     "VoteSet",

@@ -8,7 +8,7 @@ from annotation.models.tokens import new_token
 
 
 class Worker(models.Model):
-    """One browser in one campaign."""
+    """One browser, or one participant of its study, in one campaign."""
 
     class State(models.TextChoices):
         ACTIVE = "active", _("Active")
@@ -57,6 +57,9 @@ class VoteSet(models.Model):
     started = models.DateTimeField(auto_now_add=True)
     submitted = models.DateTimeField(null=True)
     code = models.CharField(max_length=20, null=True, unique=True)  # noqa: DJ001
+    paid_link = models.ForeignKey(
+        "PaidLink", models.PROTECT, null=True, related_name="sets", db_index=False
+    )
 
     class Meta:
         constraints = [
@@ -67,7 +70,10 @@ class VoteSet(models.Model):
         indexes = [
             models.Index(
                 name="leases", fields=["campaign", "expires"], condition=Q(expires__isnull=False)
-            )
+            ),
+            models.Index(
+                name="paid_sets", fields=["paid_link"], condition=Q(paid_link__isnull=False)
+            ),
         ]
 
 

@@ -23,6 +23,7 @@ class NoSet(Enum):
     NOTHING_LEFT = auto()
     NEEDS_PRACTICE = auto()
     TURNED_AWAY = auto()
+    LINK_USED = auto()
 
 
 def start_set(*, campaign_id: int, worker_key: str) -> VoteSet | NoSet:
@@ -44,10 +45,13 @@ def start_set(*, campaign_id: int, worker_key: str) -> VoteSet | NoSet:
             return NoSet.TURNED_AWAY
         if not is_within_budget(campaign):
             return NoSet.NOTHING_LEFT
-        if resumed := _resume(campaign, unfinished):
+        elsewhere = _given_to_aliases(worker) if worker else set()
+        resumable = [s for s in unfinished if elsewhere.isdisjoint(s.question_ids)]
+        if resumed := _resume(campaign, resumable):
             return resumed
 
-        unseen = _unseen_by(campaign, worker, unfinished)
+        pending = {question_id for vote_set in unfinished for question_id in vote_set.question_ids}
+        unseen = _unseen_by(campaign, worker, pending | elsewhere)
         check = _choose_check(unseen) if campaign.checks_per_set else None
         with_room = unseen.filter(HAS_ROOM).order_by("-started", "id")
         chosen = sorted(
@@ -93,13 +97,19 @@ def _resume(campaign: Campaign, unfinished: list[VoteSet]) -> VoteSet | None:
     return None
 
 
-def _unseen_by(
-    campaign: Campaign, worker: Worker | None, unfinished: list[VoteSet]
-) -> QuerySet[Question]:
+def _given_to_aliases(worker: Worker) -> set[int]:
+    """The questions that the same person has answered, or has in hand, as another worker."""
+    if not worker.person_id:
+        return set()
+    sets = VoteSet.objects.filter(worker__person=worker.person_id).exclude(worker=worker)
+    given = sets.exclude(submitted=None, expires=None).values_list("question_ids", flat=True)
+    return {question_id for question_ids in given for question_id in question_ids}
+
+
+def _unseen_by(campaign: Campaign, worker: Worker | None, pending: set[int]) -> QuerySet[Question]:
     if not worker:
         return campaign.questions.all()
-    answered = Vote.objects.filter(question=OuterRef("id"), worker__in=worker.with_aliases())
-    pending = [question_id for vote_set in unfinished for question_id in vote_set.question_ids]
+    answered = Vote.objects.filter(question=OuterRef("id"), worker=worker)
     return campaign.questions.filter(~Exists(answered)).exclude(id__in=pending)
 
 

@@ -1,0 +1,72 @@
+"""Orders of one-use links: how many more are needed, and their files."""
+
+from math import ceil
+
+from django.db.models import Count, Q, QuerySet
+
+from annotation.models import Campaign, Order, PaidLink, Study, VoteSet
+from annotation.selectors.links import link_to
+from annotation.selectors.progress import progress_of
+from nlp.formats import yahoo
+from nlp.formats.csv_export import csv_chunks
+
+LINK_COLUMN = "url"
+_PLACEHOLDERS = {"CrowdWorks": "##1##", "Lancers": f"{{${LINK_COLUMN}}}"}
+
+
+def orders_of(campaign: Campaign) -> QuerySet[Order]:
+    used = Count("links", filter=Q(links__sets__code__isnull=False), distinct=True)
+    return campaign.orders.annotate(used=used).order_by("-id")
+
+
+def links_outstanding(campaign: Campaign) -> int:
+    """The links that may still bring a worker."""
+    used = VoteSet.objects.filter(campaign=campaign, paid_link__isnull=False, code__isnull=False)
+    live = campaign.paid_links.filter(order__ended=False)
+    return live.exclude(id__in=used.values("paid_link")).count()
+
+
+def links_to_order(campaign: Campaign) -> int:
+    """The sets that are needed, that the budget covers, and that no link is out for."""
+    progress = progress_of(campaign)
+    sets = progress.sets_needed
+    if campaign.budget is not None and campaign.price_per_set:
+        sets = min(sets, campaign.budget // campaign.price_per_set - progress.sets_done)
+    return max(0, sets - links_outstanding(campaign))
+
+
+def file_names(order: Order) -> list[str]:
+    stem = f"darega-order-{order.id}"
+    if order.template is None:
+        return [f"{stem}.csv"]
+    count = ceil(order.size / yahoo.Template(**order.template).tasks_per_file)
+    return [f"{stem}-{part}.tsv" for part in range(1, count + 1)]
+
+
+def order_file(order: Order, part: int) -> bytes:
+    """The file with this number, from 1. Its links have the site's present address."""
+    links = order.links.order_by("id").values_list("id", "token")
+    if order.template is None:  # no BOM, since Lancers takes only letters and digits in a header
+        rows = ([link_to("paid-link", token)] for _, token in links)
+        return "".join(csv_chunks([LINK_COLUMN], rows)).encode()
+    template = yahoo.Template(**order.template)
+    links = links[(part - 1) * template.tasks_per_file : part * template.tasks_per_file]
+    return yahoo.task_file(template, ((pk, link_to("paid-link", token)) for pk, token in links))
+
+
+def task_texts(campaign: Campaign) -> dict[str, str]:
+    """What to paste into each site's task, which fills in the link from the CSV."""
+    size = f"最大{campaign.set_size}問、制限時間は{campaign.time_limit}分です。"
+    return {
+        site: f"{yahoo.OPEN_THE_LINK}{size}\n{placeholder}\n{yahoo.PASTE_THE_CODE}"
+        for site, placeholder in _PLACEHOLDERS.items()
+    }
+
+
+def study_link(study: Study) -> str:
+    """With Prolific's placeholder for the id."""
+    return f"{link_to('study', study.link)}?{study.id_parameter}={{{{%PROLIFIC_PID%}}}}"
+
+
+def participant_link(study: Study, participant: str) -> PaidLink | None:
+    return study.campaign.paid_links.filter(order=None, participant=participant).first()

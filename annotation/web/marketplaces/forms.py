@@ -1,0 +1,77 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext_lazy as _
+
+from annotation.models import Order, Study
+from annotation.web.filters import problem
+from nlp.problems import InputError
+
+LARGEST_MEGABYTES = 200
+
+
+class LinksForm(forms.Form):
+    rows = forms.IntegerField(
+        label=_("Number of links"),
+        min_value=1,
+        required=False,
+        help_text=_("Leave empty for as many as are still needed."),
+    )
+    orders_seen = forms.IntegerField(widget=forms.HiddenInput, required=False)
+    anyway = forms.BooleanField(label=_("Make them although the checklist fails"))
+
+    def __init__(self, *args: Any, ready: bool, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if ready:
+            del self.fields["anyway"]
+
+
+class YahooForm(LinksForm):
+    template = forms.FileField(label=_("Your template from Yahoo"))
+    pass_phrase = Order._meta.get_field("pass_phrase").formfield()
+    field_order = ["template", "rows", "pass_phrase"]
+
+
+class StudyForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Study
+        fields = ["id_parameter", "completion_url"]
+
+
+class ResultsForm(forms.Form):
+    results = forms.FileField(label=_("Result file"))
+    id_column = forms.CharField(
+        label=_("Column of worker ids"),
+        required=False,
+        max_length=200,
+        help_text=_("Its name or number, if it is not found. Workers who share an id are joined."),
+    )
+
+
+@contextmanager
+def showing_refusals(form: forms.BaseForm) -> Iterator[None]:
+    """Put a service's refusal on the form, which keeps what was typed."""
+    try:
+        yield
+    except InputError as error:
+        form.add_error(None, problem(error.problem._asdict()))
+    except ValidationError as refusal:
+        form.add_error(None, refusal)
+
+
+@contextmanager
+def on_disk(file: UploadedFile) -> Iterator[tuple[Path, str]]:
+    """Its path and name. It is not kept, since it may hold workers' ids."""
+    if (file.size or 0) > LARGEST_MEGABYTES * 1024 * 1024:
+        message = _("The file is larger than %(limit)s MB. Divide it into smaller files.")
+        raise ValidationError(message % {"limit": LARGEST_MEGABYTES})
+    with NamedTemporaryFile() as copy:
+        copy.writelines(file.chunks())
+        copy.flush()
+        yield Path(copy.name), file.name or ""

@@ -1,0 +1,111 @@
+"""The pages before a set, which are the same whichever link a worker comes by."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import cache_control
+from django.views.decorators.csrf import csrf_exempt
+
+from annotation.models import Campaign, VoteSet
+from annotation.models.tokens import new_token
+from annotation.selectors.lessons import EXAMPLES, PRACTICE, Lesson, lessons_for
+from annotation.services.assigning import NoSet
+from annotation.services.practising import record_practice
+from annotation.web.cards import card_of, label_of
+from annotation.web.language import A_YEAR, WORKER_PAGES
+from annotation.web.workers.answers import read_form
+
+COOKIE = "darega_worker"
+APOLOGIES = {
+    NoSet.NOT_OPEN: _("This task is not taking answers now. Thank you for coming."),
+    NoSet.NOTHING_LEFT: _(
+        "There are no questions for you at the moment. Some may become free if you come back "
+        "later. Thank you for coming."
+    ),
+    NoSet.TURNED_AWAY: _(
+        "We have no more sets for you in this task. Any codes you have earned stay valid. "
+        "Thank you for your work."
+    ),
+    NoSet.LINK_USED: _(
+        "This link has been used already. If that was you, open it in the same browser to see "
+        "your code again."
+    ),
+}
+NEEDS_COOKIE = _("This task needs cookies. Allow them in your browser, then press Start again.")
+
+
+def worker_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """No CSRF token, which could go stale and cost an answer: a set's address is a secret, and
+    starting one needs a cookie that other sites cannot make the browser send."""
+    return login_not_required(csrf_exempt(cache_control(private=True, no_cache=True)(view)))
+
+
+def welcome_page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    """It reserves nothing, since link previews and scanners fetch it too."""
+    context = {
+        "campaign": campaign,
+        "examples": [_explained(lesson) for lesson in lessons_for(campaign, EXAMPLES)],
+        "error": NEEDS_COOKIE if request.method == "POST" else "",
+    }
+    response = render(request, "workers/welcome.html", context)
+    if not request.COOKIES.get(COOKIE):
+        # Set before the first click, so that a double click is one worker.
+        response.set_cookie(
+            COOKIE,
+            new_token(),
+            max_age=A_YEAR,
+            path=WORKER_PAGES,
+            secure=request.is_secure(),
+            httponly=True,
+            samesite="Lax",
+        )
+    return response
+
+
+def next_page(
+    request: HttpRequest, outcome: VoteSet | NoSet, entrance: str, *, paid: bool = False
+) -> HttpResponse:
+    """Where Start leads, from the link whose path is `entrance`."""
+    if outcome == NoSet.NEEDS_PRACTICE:
+        return redirect(f"{entrance}practice/")
+    if isinstance(outcome, NoSet):
+        return apology(request, APOLOGIES[outcome], paid=paid)
+    return redirect("set", outcome.token)
+
+
+def practice_page(
+    request: HttpRequest, campaign: Campaign, key: str | None, entrance: str, *, paid: bool = False
+) -> HttpResponse:
+    if not key or campaign.simulation:
+        return redirect(entrance)
+    lessons = lessons_for(campaign, PRACTICE)
+    posted = request.POST if request.method == "POST" else None
+    fields = read_form([lesson.question for lesson in lessons], posted)
+    refused = any(field.error for field in fields)
+    if posted is None or refused:
+        context = {"campaign": campaign, "fields": fields, "refused": refused}
+        return render(request, "workers/practice.html", context, status=400 if refused else 200)
+    marked = [
+        _explained(lesson) | {"right": field.answer.ticks == (lesson.right_option,)}
+        for lesson, field in zip(lessons, fields, strict=True)
+    ]
+    score = sum(lesson["right"] for lesson in marked)
+    passed = record_practice(campaign=campaign, worker_key=key, score=score)
+    context = {"examples": marked, "score": score, "passed": passed}
+    return render(request, "workers/practised.html", context | {"entrance": entrance, "paid": paid})
+
+
+def apology(
+    request: HttpRequest, message: object, *, paid: bool = False, status: int = 200
+) -> HttpResponse:
+    return render(request, "workers/sorry.html", {"message": message, "paid": paid}, status=status)
+
+
+def _explained(lesson: Lesson) -> dict[str, Any]:
+    question = lesson.question
+    answer = label_of(question, question.options[lesson.right_option])
+    return {"card": card_of(question), "answer": answer, "why": lesson.explanation}
