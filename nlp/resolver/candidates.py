@@ -52,7 +52,7 @@ class Candidates:
         return self._by_wording[self._wording(phrase)]
 
     def predicate_in(self, span: Span, case: str) -> int:
-        """The phrase that carries the tags of a whole predicate, such as 一括登録することができる."""
+        """The phrase that carries the tags of a whole predicate, such as 登録することができる."""
         phrases = self.document.phrases
         return max(
             range(self._phrase_at(span.start), self._phrase_at(span.end - 1) + 1),

@@ -38,11 +38,10 @@ class Card(NamedTuple):
 
 def read_card(folder: Path) -> Card:
     try:
-        card = Card(**json.loads((folder / CARD).read_bytes()))
-        settings = Settings(**dict(card.settings))
-        return card._replace(
-            settings=settings._replace(regime=Regime(str(settings.regime))),
-            curve=[Point(*point) for point in card.curve],
-        )
-    except (OSError, TypeError, ValueError) as error:
+        record = json.loads((folder / CARD).read_bytes())
+        record["settings"]["regime"] = Regime(record["settings"]["regime"])
+        record["settings"] = Settings(**record["settings"])
+        record["curve"] = [Point(*point) for point in record["curve"]]
+        return Card(**record)
+    except (KeyError, OSError, TypeError, ValueError) as error:
         raise InputError(Problem(NOT_A_MODEL, file=str(folder))) from error

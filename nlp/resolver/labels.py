@@ -31,7 +31,8 @@ class Lesson(NamedTuple):
 def expert_lesson(candidates: Candidates, annotation: Annotation, coreference: bool) -> Lesson:
     under = [annotation.phrase_under[mention.end - 1] for mention in candidates.mentions]
     ours: dict[Referent, list[int]] = defaultdict(list)
-    for candidate, referent in enumerate([*OUTSIDE, *under]):
+    referents: list[Referent] = [*OUTSIDE, *under]
+    for candidate, referent in enumerate(referents):
         ours[referent].append(candidate)
 
     def among_ours(referents: Iterable[Referent]) -> frozenset[int]:

@@ -34,9 +34,9 @@ class Settings(NamedTuple):
     soft_targets: bool = False
     coreference: bool = True
     epochs: int = 4
-    learning_rate: float = 1.5e-4  # of the encoder's top layer
-    layers: int | None = None  # how many of the encoder's lowest layers are used
-    frozen_layers: int | None = None  # how many of those do not learn
+    learning_rate: float = 1.2e-4  # of the encoder's top layer
+    layers: int | None = None  # how many of the encoder's are used; None is the lower 3/4
+    frozen_layers: int | None = None  # how many of those do not learn; None is a third
     dropout: float = 0.0  # in the encoder
     seed: int = 0
 

@@ -62,8 +62,9 @@ def train(
     torch.manual_seed(settings.seed)
     network, earlier = _start(settings)
     encoder = network.encoder
-    layers = settings.layers or encoder.depth
-    frozen = layers // 2 if settings.frozen_layers is None else settings.frozen_layers
+    # An encoder's top layers serve its pre-training; the time is better spent lower down.
+    layers = settings.layers or encoder.depth - (0 if earlier else encoder.depth // 4)
+    frozen = layers // 3 if settings.frozen_layers is None else settings.frozen_layers
     encoder.prepare(layers=layers, frozen=frozen, dropout=settings.dropout)
     settings = settings._replace(layers=layers, frozen_layers=frozen)
 

@@ -13,7 +13,7 @@ from nlp.document import Document, Phrase
 from nlp.resolver.features import describe_pairs, describe_phrases
 
 WINDOW_TOKENS = 256
-_SAMPLE = "私 は 昨日 、 駅 の 近く で 新しい 本 を 買い ました 。"
+SAMPLE = "私 は 昨日 、 駅 の 近く で 新しい 本 を 買い ました 。"
 
 
 class Window(NamedTuple):
@@ -40,7 +40,7 @@ class Windower:
         self._room = min(longest, WINDOW_TOKENS) - 2
         self._word_ids = lru_cache(2**16)(self._ids)
         # A vocabulary that was made from divided words needs no more tokens for them.
-        divided, joined = self._ids(_SAMPLE), self._ids(_SAMPLE.replace(" ", ""))
+        divided, joined = self._ids(SAMPLE), self._ids(SAMPLE.replace(" ", ""))
         self.divides_words = not tokenizer.is_fast or len(divided) <= len(joined)
 
     def windows(self, document: Document) -> Iterator[Window]:

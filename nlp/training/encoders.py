@@ -1,12 +1,13 @@
 """A Hugging Face encoder, whose lower layers can be frozen and then run only once for a text."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 import torch
 from safetensors import SafetensorError
+from torch.nn.functional import pad
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging
@@ -17,7 +18,7 @@ from nlp.training.loop import Group
 
 UNLOADABLE = gettext_noop(
     "The encoder cannot be loaded. Name a Hugging Face encoder that needs no code of its own, "
-    "or a folder that holds one. Transformers says: %(reason)s"
+    "or a folder that holds one. The cause: %(reason)s"
 )
 FEW_LAYERS = gettext_noop("The encoder has only %(layers)s layers. Use or freeze fewer of them.")
 
@@ -39,6 +40,11 @@ class Encoder(torch.nn.Module):
         try:
             config = AutoConfig.from_pretrained(name, trust_remote_code=False)
             self.tokenizer: Any = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            # Without its vocabulary, Transformers quietly makes a tokenizer that knows no word.
+            if len(self.tokenizer) <= len(self.tokenizer.all_special_ids) + 1:
+                raise ValueError("the tokenizer has no vocabulary")
+            if config.is_encoder_decoder:
+                raise ValueError("it has a decoder too")
             self.model: Any = AutoModel.from_pretrained(
                 name,
                 config=config,
@@ -109,18 +115,18 @@ class Encoder(torch.nn.Module):
     def forward(self, texts: Sequence[Tokens]) -> torch.Tensor:
         """The last layer's states: text, token, width."""
         inputs = self._inputs(texts)
-        if not self._frozen:
+        skipping: AbstractContextManager[None] = nullcontext()
+        if self._frozen:
+            lower = pad_sequence(self._lower_states(texts), batch_first=True).to(device())
+            missing = inputs["input_ids"].shape[1] - lower.shape[1]
+            skipping = self._starting_from(pad(lower.float(), (0, 0, 0, missing)))
+        with skipping:
             states: torch.Tensor = self.model(**inputs).last_hidden_state
-            return states
-        lower = pad_sequence(self._lower_states(texts), batch_first=True).to(device())
-        missing = inputs["input_ids"].shape[1] - lower.shape[1]
-        with self._starting_from(torch.nn.functional.pad(lower.float(), (0, 0, 0, missing))):
-            states = self.model(**inputs).last_hidden_state
         return states
 
     def _inputs(self, texts: Sequence[Tokens]) -> dict[str, torch.Tensor]:
-        length, pad = padded_length(max(map(len, texts))), self.tokenizer.pad_token_id or 0
-        ids = [[*text, *[pad] * (length - len(text))] for text in texts]
+        length, filler = padded_length(max(map(len, texts))), self.tokenizer.pad_token_id or 0
+        ids = [[*text, *[filler] * (length - len(text))] for text in texts]
         mask = [[1] * len(text) + [0] * (length - len(text)) for text in texts]
         return {
             "input_ids": torch.tensor(ids, device=device()),

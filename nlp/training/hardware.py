@@ -21,7 +21,7 @@ def device() -> torch.device:
 def has_native_bf16() -> bool:
     """Emulated bf16 is several times slower than float32."""
     if device().type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 

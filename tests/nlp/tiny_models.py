@@ -9,6 +9,7 @@ from nlp.document import RawDocument, Tag
 from nlp.formats.knp_export import retag, to_knp
 from nlp.questions.build import build_questions
 from nlp.resolver.settings import Settings
+from nlp.resolver.windows import SAMPLE
 
 PEOPLE = ("先生", "学生", "医者", "社長", "店員", "母", "兄", "犬")
 THINGS = ("本", "水", "車", "花", "机", "箱", "紙", "皿")
@@ -38,7 +39,8 @@ def split_of(index):
 
 
 def quick_settings(encoder, **changes):
-    return Settings(encoder=str(encoder), epochs=12, learning_rate=1e-2)._replace(**changes)
+    quick = Settings(encoder=str(encoder), epochs=12, learning_rate=1e-2, frozen_layers=1)
+    return quick._replace(**changes)
 
 
 def write_encoder(folder, architecture="bert", positions=64):
@@ -53,7 +55,9 @@ def write_encoder(folder, architecture="bert", positions=64):
         tokenizer = transformers.XLMRobertaTokenizer(vocab=marks + pieces)
     elif architecture == "deberta-v2":
         marks = [(mark, 0.0) for mark in ("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]")]
-        words = [(f"▁{character}", -1.0) for character in "私は昨日、駅の近で新本を買ま。"]
+        # As in a vocabulary that was made from text with spaces between its words.
+        words = [(f"▁{word}", -1.0) for word in SAMPLE.split()]
+        pieces += [(letter, -1.0) for letter in sorted(set(SAMPLE) - {" ", *CHARACTERS})]
         tokenizer = transformers.DebertaV2Tokenizer(vocab=marks + pieces + words)
         extra = {"conv_kernel_size": 3, "relative_attention": True, "pos_att_type": ["p2c", "c2p"]}
     else:
