@@ -23,7 +23,8 @@ def site_url() -> str:
 
 
 def link_to(page: str, *args: object) -> str:
-    return site_url() + reverse(page, args=args)
+    # Naming the pages' own URLconf spares a command from loading the API.
+    return site_url() + reverse(page, args=args, urlconf="annotation.web.urls")
 
 
 def workers_link(campaign: Campaign) -> str:

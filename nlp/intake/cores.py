@@ -20,7 +20,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 # Each new process takes a good part of a second to load the analyser.
-SECONDS_ALONE = 2.0
+SECONDS_ALONE = 5.0
 
 
 def map_in_order(
