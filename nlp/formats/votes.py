@@ -1,6 +1,7 @@
 """Vote files (`question,worker,label`), their option files, and the decisions made from them."""
 
-from collections import Counter, defaultdict
+import re
+from collections import Counter, UserString, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +15,10 @@ from nlp.problems import InputError, Problem, gettext_noop
 
 JOIN = "|"
 MOST_SHARED_LABELS = 100  # past this, labels are taken to belong to their own questions
+ASSUMED_OPTIONS = 12  # of such a question, as in a campaign
 MOST_KINDS = 16  # a worker's skill has a figure for each pair of kinds
+
+_SIGNED_NUMBERS = re.compile(r"[-+][\d.]+(\|[-+]?[\d.]+)*")
 
 NO_HEADER = gettext_noop("No header was found. Put a row with the columns %(columns)s at the top.")
 NO_ROWS = gettext_noop("The file has no rows below its header. Check that it is the right file.")
@@ -68,21 +72,25 @@ def read_votes(path: Path, options: Path | None = None) -> VoteFile:
 def write_decisions(file: VoteFile, skills: Skills) -> Iterator[str]:
     """CSV. Options that tie share the label; `also` holds those ticked together with it."""
 
-    def rows() -> Iterator[tuple[str, str, float, str, str]]:
+    def rows() -> Iterator[tuple[object, ...]]:
         for name, labels, (kinds, ballots) in zip(*file, strict=True):
-            decision, winners = (
-                decide(kinds, ballots, skills),
-                weigh(kinds, ballots, skills).winners,
-            )
+            decision = decide(kinds, ballots, skills)
+            winners = weigh(kinds, ballots, skills).winners
             yield (
-                name,
-                JOIN.join(labels[option] for option in winners),
+                _cell([name]),
+                _cell(labels[option] for option in winners),
                 round(decision.support, 6),
-                JOIN.join(str(ballot.worker) for ballot in ballots),
-                JOIN.join(labels[o] for o in decision.accepted(0) if o not in winners),
+                _cell(str(ballot.worker) for ballot in ballots),
+                _cell(labels[option] for option in decision.accepted(0) if option not in winners),
             )
 
     return csv_chunks(("question", "label", "confidence", "workers", "also"), rows())
+
+
+def _cell(parts: Iterable[str]) -> str | UserString:
+    """Labels such as -1 are no formulas: as UserStrings they are written without an apostrophe."""
+    text = JOIN.join(parts)
+    return UserString(text) if _SIGNED_NUMBERS.fullmatch(text) else text
 
 
 def _read_options(path: Path) -> dict[str, dict[str, None]]:
@@ -116,12 +124,14 @@ def _rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, list[str]]]
 
 
 def _ticked_labels(votes: Iterable[dict[str, tuple[str, ...]]]) -> list[list[str]]:
-    own = [{tick for ticks in cast.values() for tick in ticks} for cast in votes]
-    every = sorted(set().union(*own))
+    own = [sorted({tick for ticks in cast.values() for tick in ticks}) for cast in votes]
+    every = sorted({label for labels in own for label in labels})
     if len(every) <= MOST_SHARED_LABELS:
         return [every] * len(own)
-    # The empty label stands for the options that nobody ticked.
-    return [[*sorted(labels), ""] for labels in own]
+    shared = _shared_labels(own)
+    known = (sorted(shared.union(labels)) for labels in own)
+    # Empty labels stand for the options that nobody ticked.
+    return [labels + [""] * max(ASSUMED_OPTIONS - len(labels), 1) for labels in known]
 
 
 def _shared_labels(labels: list[list[str]]) -> set[str]:

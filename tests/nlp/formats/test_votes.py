@@ -45,9 +45,10 @@ def test_labels_of_single_questions_are_one_kind(read):
 
 
 def test_free_text_labels_stay_with_their_questions(read):
-    file = read(HEADER + "".join(f"q{n},w1,名詞{n}\n" for n in range(500)))
-    assert max(map(len, file.labels)) == 2
-    assert decisions(file)[7]["label"] == "名詞7"
+    file = read(HEADER + "".join(f"q{n},w1,名詞{n}\nr{n},w1,著者\n" for n in range(500)))
+    assert set(file.labels[0]) == {"名詞0", "著者", ""}
+    assert set(map(len, file.labels)) == {votes.ASSUMED_OPTIONS}
+    assert decisions(file)[0]["label"] == "名詞0"
 
 
 @pytest.mark.parametrize(
@@ -74,3 +75,8 @@ def test_ties_share_the_label_and_companions_stand_beside_it(read):
     tie, pair = decisions(read(HEADER + "t,w1,a\nt,w2,c\np,w1,a|b\np,w2,a|b\np,w3,b\n"))
     assert (tie["label"], float(tie["confidence"]), tie["workers"]) == ("a|c", 0, "w1|w2")
     assert (pair["label"], pair["also"]) == ("b", "a")
+
+
+def test_signed_numbers_are_kept_and_formulas_are_made_inert(read):
+    rows = decisions(read(HEADER + "a,w1,-1\nb,w1,+1\nc,w1,=1+1\n"))
+    assert [row["label"] for row in rows] == ["-1", "+1", "'=1+1"]
