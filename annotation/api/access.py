@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 from django.contrib.auth.models import User
+from django.http import QueryDict
 from rest_framework.exceptions import ValidationError
 from rest_framework.generics import GenericAPIView
 from rest_framework.permissions import SAFE_METHODS
@@ -22,10 +23,16 @@ class Endpoint(GenericAPIView[Any]):
         partial = self.request.method == "PATCH"
         serializer = self.get_serializer(data=self.request.data, partial=partial)
         serializer.is_valid(raise_exception=True)
-        # A misspelt setting would otherwise pass in silence.
-        if unknown := set(self.request.data) - set(serializer.fields):  # type: ignore[attr-defined]
-            raise ValidationError({ascii(name)[1:-1]: ["No such field."] for name in unknown})
-        return dict(serializer.validated_data)
+        given, valid = cast(dict[str, Any], self.request.data), dict(serializer.validated_data)
+        known = serializer.fields  # type: ignore[attr-defined]
+        # The framework would drop a misspelt setting in silence, and read 1 as true or as "1".
+        faults = {ascii(name)[1:-1]: ["No such field."] for name in given if name not in known}
+        if not isinstance(given, QueryDict):
+            mistyped = (n for n in valid if n in given and not _same_type(given[n], valid[n]))
+            faults |= {name: ["Wrong JSON type."] for name in mistyped}
+        if faults:
+            raise ValidationError(faults)
+        return valid
 
 
 class CampaignEndpoint(Endpoint):
@@ -39,3 +46,7 @@ class CampaignEndpoint(Endpoint):
         super().initial(request, *args, **kwargs)
         roles = (Role.MANAGER, *(self.readers if request.method in SAFE_METHODS else ()))
         self.campaign, self.role = admit(self.user, kwargs["campaign_id"], roles)
+
+
+def _same_type(first: object, second: object) -> bool:
+    return type(first) is type(second) or {type(first), type(second)} == {int, float}

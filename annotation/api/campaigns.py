@@ -37,7 +37,6 @@ class CampaignSerializer(serializers.ModelSerializer[Campaign]):
         child=serializers.ChoiceField(CASES), min_length=1, required=False
     )
     workers_link = serializers.SerializerMethodField()
-    source = serializers.CharField(read_only=True, help_text="`crowd` or `simulation`.")
     progress = serializers.SerializerMethodField()
     statuses = serializers.SerializerMethodField(help_text="How many questions have each status.")
 

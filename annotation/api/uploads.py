@@ -14,6 +14,10 @@ from annotation.services import uploading
 from nlp.intake import ANALYSERS, UNITS
 
 
+class _TrueOrFalse(serializers.BooleanField):
+    TRUE_VALUES, FALSE_VALUES = {"true", True}, {"false", False}
+
+
 class FilesSerializer(serializers.Serializer[Any]):
     files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
     unit = serializers.ChoiceField(
@@ -21,7 +25,7 @@ class FilesSerializer(serializers.Serializer[Any]):
     )
     text_column = serializers.CharField(required=False, allow_blank=True, help_text="In a table.")
     analyser = serializers.ChoiceField(ANALYSERS, required=False)
-    expert = serializers.BooleanField(default=False, help_text="The tags are experts' answers.")
+    expert = _TrueOrFalse(default=False, help_text="The tags are experts' answers.")
 
 
 class UploadSerializer(serializers.ModelSerializer[Upload]):

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, serializers
 
@@ -49,4 +49,6 @@ class Votes(CampaignEndpoint, generics.ListAPIView[Any]):
 
     def get_queryset(self) -> QuerySet[Vote]:
         wanted = query_of(self.request, VoteFilter)
-        return Vote.objects.filter(worker__campaign=self.campaign, **wanted)
+        # With a join, the database would sort all of the campaign's votes for every page.
+        ours = Exists(self.campaign.workers.filter(id=OuterRef("worker_id")))
+        return Vote.objects.filter(ours, **wanted)

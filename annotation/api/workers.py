@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import Func, OuterRef, QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, serializers
 from rest_framework.request import Request
@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from annotation.api.access import CampaignEndpoint
 from annotation.api.paging import query_of
-from annotation.models import Worker
+from annotation.models import VoteSet, Worker
 from annotation.models.votes import pseudonym
 from annotation.services.blocking import block_worker, restore_worker
 
@@ -34,7 +34,9 @@ class WorkerEndpoint(CampaignEndpoint):
     lookup_field, lookup_url_kwarg = "id", "worker_id"
 
     def get_queryset(self) -> QuerySet[Worker]:
-        return self.campaign.workers.annotate(sets_done=Count("sets__submitted"))
+        # A subquery counts the sets of one page's workers; a join would count everyone's.
+        done = VoteSet.objects.filter(worker=OuterRef("id"), submitted__isnull=False)
+        return self.campaign.workers.annotate(sets_done=done.values(n=Func("id", function="COUNT")))
 
 
 @extend_schema_view(get=extend_schema(parameters=[WorkerFilter]))

@@ -10,6 +10,7 @@ TABS = (
     ("overview", _("Overview")),
     ("texts", _("Texts")),
     ("questions", _("Questions")),
+    ("marketplace", _("Marketplace")),
     ("results", _("Results")),
     ("quality", _("Quality")),
     ("workers", _("Workers")),

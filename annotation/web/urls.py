@@ -1,5 +1,5 @@
 from django.contrib.auth.views import LoginView, LogoutView
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from annotation.web.managers import (
     accounts,
@@ -16,7 +16,7 @@ from annotation.web.managers import (
     texts,
 )
 
-campaign_pages = [
+campaign_pages: list[URLPattern | URLResolver] = [
     path("", campaigns.overview, name="overview"),
     path("state/", campaigns.change_state, name="change-state"),
     path("settings/", campaigns.settings, name="settings"),

@@ -17,6 +17,8 @@ NAMES = {field.name: field.verbose_name for field in Campaign._meta.fields} | {
     "worker": _("Worker"),
     "release": _("Release"),
     "licence": _("licence"),
+    "result_file": _("Result file"),
+    "rows": _("Rows"),
     "note": _("who it is for"),
 }
 LABELS = {

@@ -78,6 +78,7 @@ def test_blocking_through_the_api_withdraws_the_votes_and_is_logged(make_campaig
     [
         ('{"threshold": 11}', 409, "cannot exceed"),
         ('{"quota": "many"}', 400, "quota"),
+        ('{"quality_control": 0}', 400, "quality_control"),
         ('{"cases": ["デ"]}', 400, "cases"),
         ('{"name": "\\u0000"}', 400, "name"),
         ('{"treshold": 3}', 400, "treshold"),

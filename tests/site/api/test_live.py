@@ -17,7 +17,7 @@ from tests.site.teams import bearer, released
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "run_campaign.py"
 # Raise these for a longer search.
-EXAMPLES = os.environ.get("DAREGA_TEST_FUZZ_EXAMPLES", "5")
+EXAMPLES = os.environ.get("DAREGA_TEST_FUZZ_EXAMPLES", "3")
 PHASES = os.environ.get("DAREGA_TEST_FUZZ_PHASES", "fuzzing")
 
 

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from annotation.services import sharing, teams
+from annotation.services import ordering, sharing, teams
 from tests.site import builders
 from tests.site.teams import bearer, browser_of, member, released
 
@@ -71,6 +71,10 @@ def things_in(campaign, manager):
     builders.submit(vote_set)
     release = released(campaign)
     sharing.make_public(release=release, user=manager, licence="CC0", citation="None needed")
+    order = ordering.order_links(campaign=campaign, rows=1)
+    study = ordering.set_study(
+        campaign=campaign, id_parameter="id", completion_url="https://example.org/"
+    )
     return {
         "campaign_id": campaign.id,
         "upload_id": campaign.uploads.get().id,
@@ -83,6 +87,11 @@ def things_in(campaign, manager):
         "invitation_id": campaign.invitations.get().id,
         "link": campaign.link,
         "set token": vote_set.token,
+        "token": order.links.get().token,
+        "study link": study.link,
+        "order_id": order.id,
+        "part": 1,
+        "file_id": campaign.result_files.create(name="results.csv", digest="0").id,
     }
 
 
@@ -131,16 +140,13 @@ def test_every_url_admits_those_listed_and_nobody_else(world):
     faults = []
     for entry, route, parameters in routes():
         url, is_real = address(entry, parameters, things)
-        is_real &= not route.startswith("w/")  # some exist only when a setting turns them on
         for method in methods_of(entry.callback):
             people = allowed(entry.name, route, method)
             for who, (client, headers) in callers.items():
                 response = attempt(client, method, url, headers)
                 if who in people:
-                    right = not is_refusal(response) or (response.status_code, is_real) == (
-                        404,
-                        False,
-                    )
+                    absent = response.status_code == 404 and not is_real
+                    right = absent or not is_refusal(response)
                 elif who == "other manager" and "campaign_id" in parameters:
                     right = response.status_code == 404
                 else:
