@@ -1,6 +1,7 @@
 """Orders of one-use links: how many more are needed, and their files."""
 
 from math import ceil
+from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 
@@ -14,7 +15,8 @@ LINK_COLUMN = "url"
 _PLACEHOLDERS = {"CrowdWorks": "##1##", "Lancers": f"{{${LINK_COLUMN}}}"}
 
 
-def orders_of(campaign: Campaign) -> QuerySet[Order]:
+def orders_of(campaign: Campaign) -> QuerySet[Any]:
+    """Newest first, each with the number of its links that are `used`."""
     used = Count("links", filter=Q(links__sets__code__isnull=False), distinct=True)
     return campaign.orders.annotate(used=used).order_by("-id")
 
@@ -28,6 +30,8 @@ def links_outstanding(campaign: Campaign) -> int:
 
 def links_to_order(campaign: Campaign) -> int:
     """The sets that are needed, that the budget covers, and that no link is out for."""
+    if campaign.state == Campaign.State.CLOSED:
+        return 0
     progress = progress_of(campaign)
     sets = progress.sets_needed
     if campaign.budget is not None and campaign.price_per_set:

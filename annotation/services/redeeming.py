@@ -4,6 +4,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotation.models import Campaign, PaidLink, Study, VoteSet
+from annotation.models.questions import HAS_ROOM
 from annotation.models.tokens import digest, new_code
 from annotation.services import places
 from annotation.services.assigning import NoSet, start_set
@@ -49,6 +50,13 @@ def _empty_set(campaign: Campaign, link: PaidLink, key_digest: str) -> VoteSet |
     worker, _ = campaign.workers.get_or_create(key_digest=key_digest)
     if worker.is_barred:
         return NoSet.TURNED_AWAY
+    # Else one person who has answered everything could cash every link that others are needed for.
+    if (
+        campaign.state == Campaign.State.OPEN
+        and worker.sets.filter(question_ids=[]).exists()
+        and campaign.questions.filter(HAS_ROOM).exists()
+    ):
+        return NoSet.NOTHING_LEFT
     return campaign.sets.create(
         worker=worker, paid_link=link, question_ids=[], submitted=timezone.now(), code=new_code()
     )

@@ -33,6 +33,7 @@ _NOT_A_PERSON = re.compile(r"^f\d+:|設問|タスク|task|日|時|date|time")
 _ADDRESS = re.compile(r"https?://[!-~]+/")
 _OPAQUE = re.compile(r"(?!\d{4}[-/]\d\d?[-/])[\w.@+=/-]{6,}", re.ASCII)  # and not a date
 _ROUNDED = re.compile(r"\d(?:\.\d+)?[eE]\+\d+")
+_FORMATTED_NUMBER = re.compile(r"\d+\.0+|\d{1,3}(?:[, ]\d{3})+")
 _NOBODY = re.compile(r"\W*|#?n/?a|null|none|不明|退会.*", re.IGNORECASE)
 _BETWEEN_LETTERS = re.compile(r"[\s\-‐−ー\u200b-\u200d\u2060]")
 
@@ -109,7 +110,9 @@ def _codes(cells: list[str], code: re.Pattern[str]) -> list[str]:
 def _cell(cells: list[str], column: int | None) -> str:
     if column is None or column >= len(cells):
         return ""
-    return unicodedata.normalize("NFKC", cells[column]).replace("\0", "")
+    cell = unicodedata.normalize("NFKC", cells[column]).replace("\0", "")
+    # An id stays the same id when a spreadsheet has dressed it as a number.
+    return re.sub(r"\.0+|[, ]", "", cell) if _FORMATTED_NUMBER.fullmatch(cell) else cell
 
 
 def _folded(cell: str) -> str:

@@ -23,6 +23,7 @@ class LinksForm(forms.Form):
         required=False,
         help_text=_("Leave empty for as many as are still needed."),
     )
+    # The template writes its value, which must be fresh even on a form that was refused.
     orders_seen = forms.IntegerField(widget=forms.HiddenInput, required=False)
     anyway = forms.BooleanField(label=_("Make them although the checklist fails"))
 

@@ -2,6 +2,7 @@
 
 from contextlib import nullcontext
 from io import BytesIO
+from typing import Any
 
 from django.contrib import messages
 from django.db.models import Count
@@ -28,16 +29,17 @@ def marketplace(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
     """Four forms, each known by the name of its button."""
     checks, study = launch_checks(campaign), Study.objects.filter(campaign=campaign).first()
     sent = request.POST.get("form", "")
-    data = {sent: {"data": request.POST, "files": request.FILES}}
-    order_options = {"ready": all(check.passed for check in checks)}
+    ready = all(check.passed for check in checks)
+
+    def given(name: str) -> dict[str, Any]:
+        data = {"data": request.POST, "files": request.FILES} if name == sent else {}
+        return {"auto_id": f"{name}-%s", **data}
+
     shown: dict[str, BaseForm] = {
-        name: form(auto_id=f"{name}-%s", **options, **data.get(name, {}))
-        for name, form, options in (
-            ("yahoo", forms.YahooForm, order_options),
-            ("links", forms.LinksForm, order_options),
-            ("study", forms.StudyForm, {"instance": study or Study()}),
-            ("results", forms.ResultsForm, {}),
-        )
+        "yahoo": forms.YahooForm(ready=ready, **given("yahoo")),
+        "links": forms.LinksForm(ready=ready, **given("links")),
+        "study": forms.StudyForm(instance=study, **given("study")),
+        "results": forms.ResultsForm(**given("results")),
     }
     study_link = study and orders.study_link(study)
     if sent in shown and shown[sent].is_valid():

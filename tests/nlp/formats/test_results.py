@@ -64,6 +64,11 @@ def test_a_bare_list_of_codes_and_a_link_that_looks_like_one(tmp_path):
     assert read(tmp_path, text) == [("", [CODE]), ("", [])]
 
 
+@pytest.mark.parametrize("saved", ["5551200.0", '"5,551,200"', "５５５１２００"])
+def test_an_id_that_a_spreadsheet_formatted_is_the_same_id(tmp_path, saved):
+    assert read(tmp_path, f"worker id,code\n{saved},{CODE}\n") == [("5551200", [CODE])]
+
+
 def test_ids_that_a_spreadsheet_rounded_are_refused(tmp_path):
     with pytest.raises(InputError, match=r"results\.csv:2: A spreadsheet has rounded"):
         read(tmp_path, f"worker id,code\n1.23457E+15,{CODE}\n")

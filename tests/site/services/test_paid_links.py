@@ -33,6 +33,15 @@ def test_a_worker_meets_no_question_twice_on_new_links_and_is_paid_when_none_is_
     assert start_paid_set(link=links[2], worker_key="ann") == last
 
 
+def test_one_person_cannot_cash_the_links_that_others_are_needed_for(make_campaign):
+    links = new_links(make_campaign(1, quota=2), 4)
+    finish(links[0], "ann")
+    assert start_paid_set(link=links[1], worker_key="ann").code
+    assert start_paid_set(link=links[2], worker_key="ann") == NoSet.NOTHING_LEFT
+    finish(links[2], "bo")
+    assert start_paid_set(link=links[3], worker_key="ann").code
+
+
 def test_one_set_never_pays_for_two_links(make_campaign):
     links = new_links(make_campaign(2, set_size=1), 2)
     begun = start_paid_set(link=links[0], worker_key="ann")
@@ -58,3 +67,5 @@ def test_a_top_up_allows_for_links_still_out_ended_orders_and_the_budget(make_ca
     assert links_to_order(campaign) == 7
     campaign.budget = None
     assert links_to_order(campaign) == 9
+    campaign.state = campaign.State.CLOSED
+    assert links_to_order(campaign) == 0
