@@ -1,6 +1,6 @@
 """Run campaigns of simulated workers in memory, on an expert corpus's questions.
 
-python benchmarks/votes_simulated.py KWDLC [--split dev] [--seeds 5]
+python benchmarks/votes_simulated.py KWDLC [--split dev] [--every 1] [--seeds 5]
 """
 
 import argparse
@@ -157,8 +157,10 @@ def main():
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--split", default="dev")
     parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--every", type=int, default=1, help="take every nth document")
     args = parser.parse_args()
-    questions = list(expert_questions(read_split(args.corpus, args.split)))
+    documents = islice(read_split(args.corpus, args.split), 0, None, args.every)
+    questions = list(expert_questions(documents))
     print(f"{len(questions)} questions; every worker is simulated")
     for name in RUNS:
         report(name, questions, range(args.seeds))
