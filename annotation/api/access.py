@@ -23,7 +23,7 @@ class Endpoint(GenericAPIView[Any]):
         partial = self.request.method == "PATCH"
         serializer = self.get_serializer(data=self.request.data, partial=partial)
         serializer.is_valid(raise_exception=True)
-        given, valid = cast(dict[str, Any], self.request.data), dict(serializer.validated_data)
+        given, valid = self.request.data, dict(serializer.validated_data)
         known = serializer.fields  # type: ignore[attr-defined]
         # The framework would drop a misspelt setting in silence, and read 1 as true or as "1".
         faults = {ascii(name)[1:-1]: ["No such field."] for name in given if name not in known}

@@ -13,7 +13,7 @@ ERRORS = {
     "404": "It does not exist, or you are not in its campaign.",
 }
 ANY_TEXT = r"^[^\x00]*$"
-NOT_BLANK = r"^[^\x00]*[^\s\x00\x1c-\x1f\x85][^\x00]*$"
+NOT_BLANK = r"^[\s\x1c-\x1f\x85]*[^\s\x00\x1c-\x1f\x85][^\x00]*$"
 REFUSED = {"409": "It cannot be done as things stand. `detail` says why."}
 
 

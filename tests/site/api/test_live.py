@@ -68,6 +68,7 @@ def test_schemathesis_finds_nothing(live_server, make_campaign, manager, tmp_pat
             f"{live_server.url}/api/schema/",
             *("--header", f"Authorization: {bearer(manager)['Authorization']}"),
             *("--seed", "1", "--max-examples", EXAMPLES, "--phases", PHASES, "--no-shrink"),
+            "--suppress-health-check=too_slow",  # it times its own generator, on a busy machine
         ],
         cwd=tmp_path,
         capture_output=True,
