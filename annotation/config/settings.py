@@ -55,6 +55,9 @@ CELERY_TASK_PUBLISH_RETRY = False  # job runners look for waiting jobs themselve
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 
+# The only encoders that pages and the API may load: Hugging Face names, or folders.
+ENCODERS = env.list("ENCODERS", default=[]) or ["FacebookAI/xlm-roberta-base"]
+
 INSTALLED_APPS = [
     "annotation",
     "django.contrib.auth",

@@ -17,6 +17,22 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Release",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("campaign_settings", models.JSONField()),
+                ("counts", models.JSONField(default=dict)),
+                ("sha256", models.CharField(blank=True, max_length=64)),
+                ("size", models.PositiveBigIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Question",
             fields=[
                 (
@@ -81,6 +97,29 @@ class Migration(migrations.Migration):
             fields=[
                 ("name", models.CharField(max_length=255, primary_key=True, serialize=False)),
                 ("heartbeat", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ApiToken",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100, verbose_name="what it is for")),
+                ("token_digest", models.CharField(max_length=64, unique=True)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("last_used", models.DateField(blank=True, null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="api_tokens",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -349,6 +388,13 @@ class Migration(migrations.Migration):
                             ("changed", "Changed the settings"),
                             ("state", "Changed the state"),
                             ("published", "Published a release"),
+                            ("made public", "Made a release public"),
+                            ("made private", "Made a release private"),
+                            ("invited", "Made an invitation"),
+                            ("uninvited", "Cancelled an invitation"),
+                            ("added", "A member joined"),
+                            ("role", "Changed a member's role"),
+                            ("removed", "Removed a member"),
                             ("blocked", "Blocked a worker"),
                             ("restored", "Restored a worker"),
                             ("reconciled", "Reconciled a result file"),
@@ -400,12 +446,24 @@ class Migration(migrations.Migration):
                 ),
                 ("expires", models.DateTimeField()),
                 (
+                    "note",
+                    models.CharField(blank=True, max_length=100, verbose_name="who it is for"),
+                ),
+                (
                     "campaign",
                     models.ForeignKey(
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="invitations",
                         to="annotation.campaign",
+                    ),
+                ),
+                (
+                    "sender",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
@@ -499,6 +557,127 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Order",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("template", models.JSONField(null=True)),
+                ("size", models.PositiveIntegerField()),
+                ("price", models.PositiveIntegerField()),
+                (
+                    "pass_phrase",
+                    models.CharField(
+                        blank=True,
+                        help_text="Optional. Shown beside every code, and asked for in a Yahoo check question.",
+                        max_length=40,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^\\w+\\Z", "Write the pass phrase in letters and digits."
+                            )
+                        ],
+                        verbose_name="pass phrase",
+                    ),
+                ),
+                ("ended", models.BooleanField(default=False)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="orders",
+                        to="annotation.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PaidLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "token",
+                    models.CharField(
+                        default=annotation.models.tokens.new_token, max_length=22, unique=True
+                    ),
+                ),
+                ("participant", models.CharField(blank=True, max_length=100)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="paid_links",
+                        to="annotation.campaign",
+                    ),
+                ),
+                (
+                    "order",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="links",
+                        to="annotation.order",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Publication",
+            fields=[
+                (
+                    "release",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="annotation.release",
+                    ),
+                ),
+                (
+                    "licence",
+                    models.TextField(
+                        help_text="A name such as CC BY 4.0, or your own terms. It must cover the texts too.",
+                        max_length=20000,
+                        verbose_name="licence",
+                    ),
+                ),
+                (
+                    "citation",
+                    models.TextField(
+                        help_text="How users should cite it: a reference, or BibTeX.",
+                        max_length=5000,
+                        verbose_name="citation",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="release",
+            name="campaign",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="releases",
+                to="annotation.campaign",
+            ),
+        ),
+        migrations.AddField(
+            model_name="release",
+            name="job",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="release",
+                to="annotation.job",
+            ),
+        ),
+        migrations.CreateModel(
             name="Review",
             fields=[
                 (
@@ -535,7 +714,7 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
-            name="Release",
+            name="ResultFile",
             fields=[
                 (
                     "id",
@@ -543,25 +722,73 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("number", models.PositiveIntegerField()),
-                ("campaign_settings", models.JSONField()),
-                ("counts", models.JSONField(default=dict)),
-                ("sha256", models.CharField(blank=True, max_length=64)),
-                ("size", models.PositiveBigIntegerField(default=0)),
+                ("name", models.TextField()),
+                ("digest", models.CharField(max_length=64)),
+                ("id_column", models.TextField(blank=True)),
+                ("created", models.DateTimeField(auto_now_add=True)),
                 (
                     "campaign",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="releases",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="result_files",
                         to="annotation.campaign",
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Study",
+            fields=[
                 (
-                    "job",
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "link",
+                    models.CharField(
+                        default=annotation.models.tokens.new_token,
+                        editable=False,
+                        max_length=22,
+                        unique=True,
+                    ),
+                ),
+                (
+                    "id_parameter",
+                    models.CharField(
+                        default="PROLIFIC_PID",
+                        help_text="The part of the link that the site fills with the participant's id.",
+                        max_length=40,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^(?!lang\\Z)[A-Za-z0-9_-]+\\Z",
+                                "Use ASCII letters, digits, _ and -, and a name other than “lang”.",
+                            )
+                        ],
+                        verbose_name="id parameter",
+                    ),
+                ),
+                (
+                    "completion_url",
+                    models.CharField(
+                        help_text="Participants are sent here when they finish.",
+                        max_length=1000,
+                        validators=[
+                            django.core.validators.URLValidator(
+                                ["http", "https"],
+                                message="Enter an address that starts with https:// or http://.",
+                            )
+                        ],
+                        verbose_name="completion URL",
+                    ),
+                ),
+                (
+                    "campaign",
                     models.OneToOneField(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="release",
-                        to="annotation.job",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="study",
+                        to="annotation.campaign",
                     ),
                 ),
             ],
@@ -613,6 +840,92 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="VoteSet",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "token",
+                    models.CharField(
+                        default=annotation.models.tokens.new_token, max_length=22, unique=True
+                    ),
+                ),
+                ("question_ids", models.JSONField()),
+                ("check_id", models.BigIntegerField(null=True)),
+                ("held_ids", models.JSONField(default=list)),
+                ("expires", models.DateTimeField(null=True)),
+                ("started", models.DateTimeField(auto_now_add=True)),
+                ("submitted", models.DateTimeField(null=True)),
+                ("code", models.CharField(max_length=20, null=True, unique=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="sets",
+                        to="annotation.campaign",
+                    ),
+                ),
+                (
+                    "paid_link",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="sets",
+                        to="annotation.paidlink",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Claim",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("line", models.PositiveIntegerField()),
+                ("task", models.TextField(blank=True)),
+                ("marketplace_id", models.TextField(blank=True)),
+                ("code", models.CharField(blank=True, max_length=20)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("first", "First"),
+                            ("repeated", "Repeated"),
+                            ("second", "Second"),
+                            ("unknown", "Unknown"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "file",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="claims",
+                        to="annotation.resultfile",
+                    ),
+                ),
+                (
+                    "vote_set",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="claims",
+                        to="annotation.voteset",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Worker",
             fields=[
                 (
@@ -656,45 +969,14 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="VoteSet",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "token",
-                    models.CharField(
-                        default=annotation.models.tokens.new_token, max_length=22, unique=True
-                    ),
-                ),
-                ("question_ids", models.JSONField()),
-                ("check_id", models.BigIntegerField(null=True)),
-                ("held_ids", models.JSONField(default=list)),
-                ("expires", models.DateTimeField(null=True)),
-                ("started", models.DateTimeField(auto_now_add=True)),
-                ("submitted", models.DateTimeField(null=True)),
-                ("code", models.CharField(max_length=20, null=True, unique=True)),
-                (
-                    "campaign",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="sets",
-                        to="annotation.campaign",
-                    ),
-                ),
-                (
-                    "worker",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="sets",
-                        to="annotation.worker",
-                    ),
-                ),
-            ],
+        migrations.AddField(
+            model_name="voteset",
+            name="worker",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="sets",
+                to="annotation.worker",
+            ),
         ),
         migrations.CreateModel(
             name="Vote",
@@ -762,6 +1044,20 @@ class Migration(migrations.Migration):
                 fields=("campaign", "user"), name="one_role_per_campaign"
             ),
         ),
+        migrations.AddConstraint(
+            model_name="paidlink",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("order", None)),
+                fields=("campaign", "participant"),
+                name="one_link_per_participant",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="release",
+            constraint=models.UniqueConstraint(
+                fields=("campaign", "number"), name="one_release_per_number"
+            ),
+        ),
         migrations.AddField(
             model_name="review",
             name="reviewer",
@@ -800,9 +1096,9 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
-            model_name="release",
+            model_name="resultfile",
             constraint=models.UniqueConstraint(
-                fields=("campaign", "number"), name="one_release_per_number"
+                fields=("campaign", "digest"), name="one_result_file_once"
             ),
         ),
         migrations.AddConstraint(
@@ -818,6 +1114,14 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="claim",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("kind", "first")),
+                fields=("vote_set",),
+                name="a_set_is_paid_once",
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="worker",
             constraint=models.UniqueConstraint(
                 fields=("campaign", "key_digest"), name="one_worker_per_key"
@@ -829,6 +1133,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("expires__isnull", False)),
                 fields=["campaign", "expires"],
                 name="leases",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="voteset",
+            index=models.Index(
+                condition=models.Q(("paid_link__isnull", False)),
+                fields=["paid_link"],
+                name="paid_sets",
             ),
         ),
         migrations.AddConstraint(

@@ -5,12 +5,13 @@ from annotation.models.documents import Document, Upload
 from annotation.models.events import Event
 from annotation.models.jobs import Job, Runner
 from annotation.models.marketplaces import Claim, Order, PaidLink, ResultFile, Study
-from annotation.models.people import Invitation, Membership, Role
+from annotation.models.people import ApiToken, Invitation, Membership, Role
 from annotation.models.questions import Question, Review
-from annotation.models.releases import Release
+from annotation.models.releases import Publication, Release
 from annotation.models.votes import Vote, VoteSet, Worker
 
 __all__ = [
+    "ApiToken",
     "Campaign",
     "Claim",
     "Document",
@@ -20,6 +21,7 @@ __all__ = [
     "Membership",
     "Order",
     "PaidLink",
+    "Publication",
     "Question",
     "Release",
     "ResultFile",
