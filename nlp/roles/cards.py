@@ -1,0 +1,67 @@
+"""What a trained role model says about itself, in darega.json."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from nlp.problems import InputError, Problem, gettext_noop
+from nlp.resolver.cards import CARD
+from nlp.roles.settings import Settings
+from nlp.training.progress import Point
+
+NOT_A_ROLE_MODEL = gettext_noop(
+    "This is not a whole role model. Name the folder that darega roles train wrote, or a "
+    "downloaded model's unpacked folder. If its training was stopped, resume it."
+)
+
+
+class Score(NamedTuple):
+    accuracy: float
+    by_role: dict[str, tuple[int, int]]  # how many were right, of how many; the commonest first
+
+
+class Card(NamedTuple):
+    settings: Settings  # with the usual values filled in
+    roles: list[str]
+    voices: list[str]  # those that it was taught; it gives no role in another
+    counts: dict[str, int]  # the examples of train, dev, test and source
+    curve: list[Point]  # dev_score is the accuracy; the SVM has no curve
+    dev: Score | None
+    test: Score | None
+
+    def write(self, folder: Path) -> None:
+        record = self._asdict() | {"settings": self.settings._asdict()}
+        draft = folder / f"{CARD}.part"
+        draft.write_text(json.dumps(record, ensure_ascii=False, indent=1), encoding="utf-8")
+        draft.replace(folder / CARD)
+
+
+def read_card(folder: Path) -> Card:
+    try:
+        card = Card(**json.loads((folder / CARD).read_bytes()))
+        return card._replace(
+            settings=Settings.from_record(dict(card.settings)),  # type: ignore[arg-type]
+            curve=[Point(*point) for point in card.curve],
+            dev=_score(card.dev),
+            test=_score(card.test),
+        )
+    except (AttributeError, OSError, TypeError, ValueError) as error:
+        raise InputError(Problem(NOT_A_ROLE_MODEL, file=str(folder))) from error
+
+
+def score(right: Sequence[str], given: Sequence[str | None]) -> Score | None:
+    """An example that was given no role counts as wrong."""
+    if not right:
+        return None
+    hits = Counter(role for role, answer in zip(right, given, strict=True) if role == answer)
+    by_role = {role: (hits[role], count) for role, count in Counter(right).most_common()}
+    return Score(hits.total() / len(right), by_role)
+
+
+def _score(stored: Score | None) -> Score | None:
+    if stored is None:
+        return None
+    accuracy, by_role = stored
+    return Score(accuracy, {role: (hits, count) for role, (hits, count) in by_role.items()})

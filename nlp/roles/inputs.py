@@ -1,0 +1,107 @@
+"""Turn analysed examples into the numbers that a model reads."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import torch
+
+from nlp.roles import lexicon
+from nlp.roles.morphemes import ACTIVE, Morphemes, Pair, joined
+from nlp.roles.settings import Feature, Order, Settings
+from nlp.roles.vectors import Vectors, pieces
+from nlp.training.encoders import Encoder, Tokens
+
+_LONGEST_PART = 30  # tokens of an argument or a predicate
+_NOTHING = torch.zeros(0)
+
+
+class Input(NamedTuple):
+    """What the settings do not ask for is empty."""
+
+    bag: list[int]  # the features that are present, of bow, two and lex
+    dense: torch.Tensor  # phsk and dv
+    sequence: list[torch.Tensor]  # the morphemes' vectors, in the settings' order
+    case: str
+    tokens: Tokens  # the argument and the predicate, between the encoder's two marks
+    cut: int  # where the predicate's tokens start
+
+
+class Reader:
+    def __init__(
+        self,
+        settings: Settings,
+        vocabulary: Sequence[str],
+        vectors: Vectors | None,
+        encoder: Encoder | None,
+    ) -> None:
+        self.settings, self.vocabulary = settings, vocabulary
+        self.vectors, self.encoder = vectors, encoder
+        self._numbers = {name: number for number, name in enumerate(vocabulary)}
+
+    @property
+    def word_width(self) -> int:
+        return self.vectors.width if self.vectors else 0
+
+    @property
+    def dense_width(self) -> int:
+        features = self.settings.features or ()
+        return self.word_width * (2 * (Feature.PHSK in features) + (Feature.DV in features))
+
+    def read(self, pair: Pair) -> Input:
+        features, order = self.settings.features or (), self.settings.order
+        names = named_features(pair, features)
+        bag = [self._numbers[name] for name in names if name in self._numbers]
+        dense = [_NOTHING]
+        if Feature.PHSK in features:
+            dense += [self._mean(pair.noun[-1:]), self._mean(pair.stem)]
+        if Feature.DV in features:
+            dense.append(self._mean(words_of(pair)))
+        sequence = self._vectors(ordered(pair, order)) if order else []
+        return Input(bag, torch.cat(dense), sequence, pair.case, *self._tokens(pair))
+
+    def _vectors(self, morphemes: Morphemes) -> list[torch.Tensor]:
+        return [self.vectors.of(word.surface) for word in morphemes] if self.vectors else []
+
+    def _mean(self, morphemes: Morphemes) -> torch.Tensor:
+        return torch.stack(self._vectors(morphemes)).mean(0)
+
+    def _tokens(self, pair: Pair) -> tuple[Tokens, int]:
+        if not self.encoder:
+            return (), 0
+        tokenizer, room = self.encoder.tokenizer, min(_LONGEST_PART, self.encoder.longest // 2 - 1)
+        # Tense and politeness do not change a role, and a voice does.
+        predicate = pair.lemma if pair.voice == ACTIVE else pair.predicate
+        opening, closing = tokenizer.cls_token_id or 0, tokenizer.sep_token_id or 0
+        argument = [opening, *pieces(tokenizer, joined(pair.argument))[-room:]]
+        return (*argument, *pieces(tokenizer, joined(predicate))[:room], closing), len(argument)
+
+
+def words_of(pair: Pair) -> Morphemes:
+    return pair.argument + pair.lemma + pair.predicate
+
+
+def ordered(pair: Pair, order: Order) -> Morphemes:
+    return {
+        Order.V1: pair.argument + pair.lemma,
+        Order.V2: pair.lemma + pair.argument,
+        Order.V3: pair.predicate + pair.argument,
+        Order.V4: pair.predicate + pair.lemma + pair.argument,
+    }[order]
+
+
+def named_features(pair: Pair, features: Sequence[Feature]) -> list[str]:
+    names = []
+    if Feature.BOW in features:
+        names += [f"bow {word.surface}" for word in words_of(pair)]
+    if Feature.TWO in features:
+        names += [f"two {word.surface}" for word in pair.argument[-2:]]
+    if Feature.LEX in features:
+        names += lexicon.describe(pair)
+    return list(dict.fromkeys(names))
+
+
+def make_vocabulary(pairs: Iterable[Pair], features: Sequence[Feature]) -> list[str]:
+    counts = Counter(name for pair in pairs for name in named_features(pair, features))
+    least = 2 if Feature.LEX in features else 1  # half of lex's features occur only once
+    return [name for name, count in counts.items() if count >= least]

@@ -1,0 +1,55 @@
+"""Train a role model into a folder."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from nlp.resolver.training import _MARK, CHECKPOINT, _claim
+from nlp.roles.cards import Card, Score, score
+from nlp.roles.examples import Example
+from nlp.roles.learning import Data, find_vectors, learn, source_checkpoint
+from nlp.roles.settings import Settings, checked
+from nlp.training.progress import Report
+
+
+def train(
+    settings: Settings,
+    *,
+    out: Path,
+    examples: Path,
+    dev: Path | None = None,
+    test: Path | None = None,
+    source: Path | None = None,
+    resume: bool = False,
+    progress: Report = lambda _: None,
+) -> Card:
+    """Write a model into `out`; its card comes last, and marks it as finished.
+
+    With `resume`, it goes on from the checkpoint in `out`, or starts if there is none.
+    With a `source`, `progress` counts that corpus's steps and then starts again from the first.
+    """
+    settings = checked(settings, has_source=source is not None)
+    data = Data.read(examples, dev, test, source)
+    _claim(out, resume)
+    checkpoint, vectors = out / CHECKPOINT, partial(find_vectors, settings, data)
+    labeller, settings, curve = learn(
+        settings, data, vectors, checkpoint=checkpoint, progress=progress
+    )
+
+    def measure(held_out: Sequence[Example]) -> Score | None:
+        return score([example.role for example in held_out], labeller.predict(held_out))
+
+    card = Card(
+        settings=settings,
+        roles=labeller.roles,
+        voices=labeller.voices,
+        counts={name: len(part) for name, part in data._asdict().items()},
+        curve=curve,
+        dev=measure(data.dev),
+        test=measure(data.test),
+    )
+    labeller.save_weights(out)
+    card.write(out)
+    for path in (checkpoint, source_checkpoint(checkpoint), out / _MARK):
+        path.unlink(missing_ok=True)
+    return card
