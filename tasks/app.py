@@ -12,6 +12,7 @@ from celery import signals
 from django.db import close_old_connections
 
 from annotation.config import broker
+from annotation.models import Job
 from annotation.models.jobs import HEARTBEAT
 from annotation.services import jobs, running
 
@@ -22,22 +23,23 @@ app = broker.app
 @app.task(name=broker.RUN_JOB)  # type: ignore[untyped-decorator]
 def run_job(job_id: int) -> None:
     close_old_connections()
-    running.run_job(job_id)
+    running.run_in_turn(job_id)
 
 
-def _patrol() -> None:
+def _patrol(queue: Job.Queue) -> None:
     while True:
         try:
             close_old_connections()
-            for job_id in running.patrol(socket.gethostname()):
-                jobs.wake(job_id)
+            for job_id in running.patrol(socket.gethostname(), queue):
+                jobs.wake(job_id, queue)
         except Exception:  # the database may be back at the next round
             logger.exception("The job runner could not look for waiting jobs")
         time.sleep(HEARTBEAT.total_seconds())
 
 
 def _start_patrol(**_: Any) -> None:
-    threading.Thread(target=_patrol, daemon=True).start()
+    (queue,) = app.amqp.queues.consume_from
+    threading.Thread(target=_patrol, args=(Job.Queue(queue),), daemon=True).start()
 
 
 def _leave_at_once(**_: Any) -> None:

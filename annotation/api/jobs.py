@@ -1,12 +1,11 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext
 from rest_framework import generics, serializers
 
 from annotation.api.access import CampaignEndpoint
 from annotation.models import Job
-from nlp.problems import Problem
+from annotation.selectors.jobs import worded
 
 
 class JobSerializer(serializers.ModelSerializer[Job]):
@@ -19,11 +18,6 @@ class JobSerializer(serializers.ModelSerializer[Job]):
 
     def get_error(self, job: Job) -> str | None:
         return worded(job.error) if job.error else None
-
-
-def worded(fields: dict[str, Any]) -> str:
-    problem = Problem(**fields)
-    return str(problem._replace(template=gettext(problem.template)))
 
 
 class JobEndpoint(CampaignEndpoint):

@@ -1,4 +1,4 @@
-"""`darega serve`: the site and a job runner, started and stopped together."""
+"""`darega serve`: the site and its job runners, started and stopped together."""
 
 import os
 import signal
@@ -15,6 +15,7 @@ from django.db import connection
 
 from annotation.selectors import links
 from annotation.services.accounts import invite_first_manager
+from nlp.training.extra import has_extra
 
 app = typer.Typer(add_completion=False)
 
@@ -27,8 +28,11 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     processes: Annotated[int, typer.Option(min=1, help="Web processes.")] = 2,
     runner: Annotated[bool, typer.Option(help="Start a job runner too.")] = True,
+    training_runner: Annotated[
+        bool, typer.Option(help="With it, a training runner, if the extra train is installed.")
+    ] = True,
 ) -> None:
-    """Run the site and its job runner. Ctrl-C stops both."""
+    """Run the site and its job runners. Ctrl-C stops them all."""
     try:
         listener = socket.create_server((host, port), backlog=2048)
     except OSError as error:
@@ -43,6 +47,8 @@ def serve(
     commands = [["gunicorn", *web.split(), "--bind", f"fd://{listener.fileno()}"]]
     if runner:
         commands.append(["annotation.cli", "runner"])
+    if runner and training_runner and has_extra():
+        commands.append(["annotation.cli", "runner", "--queue", "training"])
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt):

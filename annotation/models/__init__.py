@@ -8,12 +8,14 @@ from annotation.models.marketplaces import Claim, Order, PaidLink, ResultFile, S
 from annotation.models.people import ApiToken, Invitation, Membership, Role
 from annotation.models.questions import Question, Review
 from annotation.models.releases import Publication, Release
+from annotation.models.training import Corpus, Prediction, Ranking, Task, TrainedModel
 from annotation.models.votes import Vote, VoteSet, Worker
 
 __all__ = [
     "ApiToken",
     "Campaign",
     "Claim",
+    "Corpus",
     "Document",
     "Event",
     "Invitation",
@@ -21,14 +23,18 @@ __all__ = [
     "Membership",
     "Order",
     "PaidLink",
+    "Prediction",
     "Publication",
     "Question",
+    "Ranking",
     "Release",
     "ResultFile",
     "Review",
     "Role",
     "Runner",
     "Study",
+    "Task",
+    "TrainedModel",
     "Upload",
     "Vote",
     "VoteSet",

@@ -23,6 +23,9 @@ class Event(models.Model):
         BLOCKED = "blocked", _("Blocked a worker")
         RESTORED = "restored", _("Restored a worker")
         RECONCILED = "reconciled", _("Reconciled a result file")
+        TRAINED = "trained", _("Started training a model")
+        UNTRAINED = "untrained", _("Removed a model")
+        RANKED = "ranked", _("Ordered the questions by a model")
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="events")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)

@@ -18,12 +18,25 @@ class Job(models.Model):
         RELEASE = "release"
         ASSESS = "assess"
         SIMULATE = "simulate"
+        CORPUS = "corpus"
+        TRAIN = "train"
+        PREDICT = "predict"
+        RANK = "rank"
+
+    class Queue(models.TextChoices):
+        """Each has job runners of its own. Only the training queue's need torch."""
+
+        MAIN = "main"
+        TRAINING = "training"
+
+    TRAINING_KINDS = (Kind.TRAIN, Kind.PREDICT, Kind.RANK)
 
     class State(models.TextChoices):
         WAITING = "waiting", _("Waiting")
         RUNNING = "running", _("Running")
         DONE = "done", _("Done")
         FAILED = "failed", _("Failed")
+        CANCELLED = "cancelled", _("Cancelled")
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=20, choices=Kind)
@@ -45,11 +58,16 @@ class Job(models.Model):
 
     @property
     def finished(self) -> bool:
-        return self.state in (self.State.DONE, self.State.FAILED)
+        return self.state not in (self.State.WAITING, self.State.RUNNING)
+
+    @property
+    def queue(self) -> "Job.Queue":
+        return self.Queue.TRAINING if self.kind in self.TRAINING_KINDS else self.Queue.MAIN
 
 
 class Runner(models.Model):
     """When a job runner was last alive, so that a page can say why a job is waiting."""
 
     name = models.CharField(max_length=255, primary_key=True)
+    queue = models.CharField(max_length=10, choices=Job.Queue, default=Job.Queue.MAIN)
     heartbeat = models.DateTimeField()

@@ -28,18 +28,22 @@ FAILED = gettext_noop("The job failed (%(reason)s). The server's log has the det
 
 
 class TakenOverError(Exception):
-    """The job was thought dead and has been started again, so this attempt must stop."""
+    """The job was cancelled, or thought dead and started again, so this attempt must stop."""
+
+
+class CrashedError(Exception):
+    """A process of the job's died without a word, so another attempt may succeed."""
 
 
 def queue(*, campaign: Campaign, kind: Job.Kind) -> Job:
     job = campaign.jobs.create(kind=kind)
-    transaction.on_commit(partial(wake, job.id), robust=True)
+    transaction.on_commit(partial(wake, job.id, job.queue), robust=True)
     return job
 
 
-def wake(job_id: int) -> None:
+def wake(job_id: int, queue: Job.Queue) -> None:
     try:
-        broker.app.send_task(broker.RUN_JOB, [job_id])
+        broker.app.send_task(broker.RUN_JOB, [job_id], queue=queue.value)
     except Exception as error:  # whatever ails the broker, the row is safe and will be found
         logger.warning("Could not wake a job runner: %s", error)
 
@@ -58,7 +62,9 @@ def perform(job_id: int, work: Callable[[Job], None]) -> None:
     try:
         work(job)
     except TakenOverError:
-        logger.warning("Job %s was taken over", job.id)
+        logger.warning("Job %s was cancelled or taken over", job.id)
+    except CrashedError:
+        _try_again(_attempt(job))
     except InputError as error:
         _fail(_attempt(job), error.problem)
     except Exception as error:
@@ -82,15 +88,21 @@ def finish(job: Job) -> None:
     confirm(job, state=Job.State.DONE, progress=1)
 
 
+def cancel(job: Job) -> None:
+    """A running job stops at its next `confirm`."""
+    unfinished = Job.objects.filter(state__in=(Job.State.WAITING, Job.State.RUNNING))
+    unfinished.filter(id=job.id).update(state=Job.State.CANCELLED)
+
+
 def revive_abandoned() -> None:
     abandoned = Job.objects.filter(state=Job.State.RUNNING, heartbeat__lt=timezone.now() - SILENCE)
     if abandoned.exists():
-        _fail(abandoned.filter(attempt__gte=MAX_ATTEMPTS), CRASHED)
-        abandoned.update(state=Job.State.WAITING)
+        _try_again(abandoned)
 
 
-def note_runner(name: str) -> None:
-    Runner.objects.update_or_create(name=name, defaults={"heartbeat": timezone.now()})
+def note_runner(name: str, queue: Job.Queue) -> None:
+    alive = {"queue": queue, "heartbeat": timezone.now()}
+    Runner.objects.update_or_create(name=f"{queue}@{name}", defaults=alive)
 
 
 def _claim(job_id: int) -> Job | None:
@@ -109,6 +121,11 @@ def _claim(job_id: int) -> Job | None:
 
 def _attempt(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(id=job.id, attempt=job.attempt, state=Job.State.RUNNING)
+
+
+def _try_again(interrupted: QuerySet[Job]) -> None:
+    _fail(interrupted.filter(attempt__gte=MAX_ATTEMPTS), CRASHED)
+    interrupted.update(state=Job.State.WAITING)
 
 
 def _fail(failed: QuerySet[Job], problem: Problem) -> None:

@@ -1,12 +1,24 @@
 """What each kind of job does, and the rounds of a job runner."""
 
+import threading
 import time
 from collections.abc import Callable
 
 from django.utils import timezone
 
 from annotation.models import Job, VoteSet
-from annotation.services import assessing, importing, jobs, places, releasing, simulating
+from annotation.services import (
+    assessing,
+    corpora,
+    importing,
+    jobs,
+    places,
+    predicting,
+    ranking,
+    releasing,
+    simulating,
+    training,
+)
 from nlp.problems import InputError, Problem
 
 WORK: dict[str, Callable[[Job], None]] = {
@@ -14,11 +26,34 @@ WORK: dict[str, Callable[[Job], None]] = {
     Job.Kind.RELEASE: releasing.write_release,
     Job.Kind.ASSESS: assessing.run_assessment,
     Job.Kind.SIMULATE: simulating.run_simulation,
+    Job.Kind.CORPUS: corpora.check_corpus,
+    Job.Kind.TRAIN: training.run_training,
+    Job.Kind.PREDICT: predicting.run_prediction,
+    Job.Kind.RANK: ranking.run_ranking,
 }
+_TURNS: dict[str, threading.Lock] = {kind: threading.Lock() for kind in Job.TRAINING_KINDS}
 
 
 def run_job(job_id: int) -> None:
     jobs.perform(job_id, lambda job: WORK[job.kind](job))
+
+
+def run_in_turn(job_id: int) -> None:
+    """A training runner does one job of each kind at a time.
+
+    A job whose turn has not come keeps no thread, so trainings never hold up a prediction.
+    """
+    waiting = Job.objects.filter(state=Job.State.WAITING).order_by("id")
+    job = waiting.filter(id=job_id).first()
+    if job and job.queue == Job.Queue.MAIN:
+        run_job(job_id)
+    elif job and _TURNS[job.kind].acquire(blocking=False):
+        try:
+            run_job(job_id)
+        finally:
+            _TURNS[job.kind].release()
+        if following := waiting.filter(kind=job.kind, id__gt=job_id).first():
+            jobs.wake(following.id, following.queue)
 
 
 def see_through(job: Job) -> None:
@@ -35,15 +70,21 @@ def see_through(job: Job) -> None:
         raise InputError(Problem(**job.error))
 
 
-def patrol(runner_name: str) -> list[int]:
-    """Show that a runner is alive, tidy up, and return the jobs that wait."""
-    jobs.note_runner(runner_name)
+def patrol(runner_name: str, queue: Job.Queue = Job.Queue.MAIN) -> list[int]:
+    """Show that a runner is alive, tidy up, and return the jobs that wait in its queue."""
+    jobs.note_runner(runner_name, queue)
     jobs.revive_abandoned()
+    if queue == Job.Queue.MAIN:
+        _tidy()
+    waiting = Job.objects.filter(state=Job.State.WAITING).order_by("id").only("kind")
+    return [job.id for job in waiting if job.queue == queue]
+
+
+def _tidy() -> None:
     # Starting a set does this too; here it only keeps a quiet campaign's figures current.
     overdue = VoteSet.objects.filter(expires__lte=timezone.now())
     for campaign_id in set(overdue.values_list("campaign_id", flat=True)):
         with places.locked(campaign_id) as campaign:
             places.end_overdue_leases(campaign)
     assessing.queue_assessments()
-    waiting = Job.objects.filter(state=Job.State.WAITING).order_by("id")
-    return list(waiting.values_list("id", flat=True))
+    predicting.forget_old_predictions()

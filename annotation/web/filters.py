@@ -1,23 +1,12 @@
 """Template filters, available on every page."""
 
-from typing import Any
-
 from django import template
-from django.utils.translation import gettext
 
 from annotation.models.votes import pseudonym
-from annotation.selectors.jobs import lacks_runner
+from annotation.selectors.jobs import lacks_runner, worded
 from annotation.web.tabs import tabs
-from nlp.problems import Problem
 
 register = template.Library()
-
-
-@register.filter
-def problem(fields: dict[str, Any]) -> str:
-    """A stored Problem, in the page's language."""
-    stored = Problem(**fields)
-    return str(stored._replace(template=gettext(stored.template)))
 
 
 @register.filter
@@ -31,5 +20,6 @@ def yen(amount: int) -> str:
 
 
 register.filter(lacks_runner)
+problem = register.filter("problem", worded)
 register.filter(tabs)
 register.filter(pseudonym)

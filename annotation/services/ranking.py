@@ -1,0 +1,67 @@
+"""Asking first the questions that a resolver is least sure of. Its guesses are never stored."""
+
+from collections import defaultdict
+from pathlib import Path
+from statistics import fmean
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from annotation.models import Campaign, Document, Event, Job, Question, Ranking, TrainedModel
+from annotation.services import jobs, loading, places
+from annotation.services.training import refuse_without_extra
+from nlp.questions.records import Span
+from nlp.resolver.cards import read_card
+from nlp.resolver.records import Asked
+
+DOCUMENTS_AT_ONCE = 64  # a prediction waits for no more than these
+
+
+def rank_questions(*, campaign: Campaign, user: User | None, model: TrainedModel | Path) -> Ranking:
+    """`model` is one of the site's finished resolvers, or any resolver's folder."""
+    refuse_without_extra()
+    row, folder = (None, model.resolve()) if isinstance(model, Path) else (model, model.folder)
+    if not _rankable(campaign, folder).exists():
+        raise ValidationError(_("No unasked question is in a case that this model was taught."))
+    with places.locked(campaign.id):
+        details = {"model": row.id if row else folder.name}
+        campaign.events.create(user=user, action=Event.Action.RANKED, details=details)
+        job = jobs.queue(campaign=campaign, kind=Job.Kind.RANK)
+        return Ranking.objects.create(job=job, model=row, folder=str(folder))
+
+
+def run_ranking(job: Job) -> None:
+    """A document's questions share a rank, so that a worker still reads each text once.
+
+    Ranks are negative, and so questions that are added later come last.
+    """
+    folder, ranked = Path(job.ranking.folder), 0
+    rankable = _rankable(job.campaign, folder)
+    document_ids = sorted(set(rankable.values_list("document_id", flat=True)))
+    for first in range(0, len(document_ids), DOCUMENTS_AT_ONCE):
+        job.progress = first / len(document_ids)
+        batch = document_ids[first : first + DOCUMENTS_AT_ONCE]
+        texts = dict(Document.objects.filter(id__in=batch).values_list("id", "text"))
+        questions = list(rankable.filter(document_id__in=texts))
+        asked = [
+            Asked(texts[q.document_id], q.case, Span(q.start, q.end), q.options) for q in questions
+        ]
+        with loading.in_use:
+            found = loading.resolver_in(folder).uncertainty(asked)
+        doubts = defaultdict(list)
+        for question, doubt in zip(questions, found, strict=True):
+            doubts[question.document_id].append(doubt)
+        with places.locked(job.campaign_id):
+            jobs.confirm(job)
+            for document_id, own in doubts.items():
+                Question.objects.filter(document_id=document_id).update(rank=-fmean(own))
+        ranked += len(questions)
+    with places.locked(job.campaign_id):
+        jobs.finish(job)
+        Ranking.objects.filter(job=job).update(questions=ranked)
+
+
+def _rankable(campaign: Campaign, folder: Path) -> QuerySet[Question]:
+    return campaign.questions.filter(asked=True, started=False, case__in=read_card(folder).cases)

@@ -1,0 +1,178 @@
+"""Starting, stopping, resuming and removing a model's training, and the job that does it."""
+
+import shutil
+import time
+from contextlib import closing
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotation.models import Campaign, Event, Job, Task, TrainedModel
+from annotation.selectors.jobs import worded
+from annotation.selectors.training import can_train, may_change
+from annotation.services import jobs, places, training_process
+from annotation.services.corpora import naming_files
+from nlp.problems import InputError, Problem
+from nlp.resolver import cards as resolver_cards
+from nlp.resolver import settings as resolver
+from nlp.roles import cards as role_cards
+from nlp.roles import settings as roles
+from nlp.training.extra import MISSING_EXTRA, require_extra
+
+SHARED = ("encoder", "epochs", "learning_rate")
+CHOICES = {
+    Task.ARGUMENTS: (
+        *("release", "expert", "regime", *SHARED),
+        *("threshold", "soft_targets", "coreference"),
+    ),
+    Task.ROLES: ("examples", "dev", "test", "method", *SHARED, "source"),
+}
+
+
+def start_training(*, campaign: Campaign, user: User, task: Task, **choices: Any) -> TrainedModel:
+    """`choices` are among the task's CHOICES. Those left empty get their usual values."""
+    refuse_without_extra()
+    model = TrainedModel(campaign=campaign, user=user, task=task, **choices)
+    model.encoder = model.encoder or settings.ENCODERS[0]
+    if model.encoder not in settings.ENCODERS:
+        raise ValidationError({"encoder": _("Choose one of the encoders that this site lists.")})
+    try:
+        (_complete_roles if task == Task.ROLES else _complete_resolver)(model)
+    except InputError as error:
+        raise ValidationError(worded(error.problem._asdict())) from error
+    with transaction.atomic():
+        model.job = jobs.queue(campaign=campaign, kind=Job.Kind.TRAIN)
+        model.save()
+        campaign.events.create(user=user, action=Event.Action.TRAINED, details={"model": model.id})
+    return model
+
+
+def refuse_without_extra() -> None:
+    if not can_train():
+        raise ValidationError(worded(Problem(MISSING_EXTRA)._asdict()))
+
+
+def cancel_training(*, model: TrainedModel, user: User) -> None:
+    """It stops after its present step, and keeps a checkpoint."""
+    with places.locked(model.campaign_id):
+        _refresh_for(model, user)
+        jobs.cancel(model.job)
+
+
+def resume_training(*, model: TrainedModel, user: User) -> None:
+    refuse_without_extra()
+    with places.locked(model.campaign_id) as campaign:
+        _refresh_for(model, user)
+        if model.job.state in (Job.State.CANCELLED, Job.State.FAILED):
+            model.job = jobs.queue(campaign=campaign, kind=Job.Kind.TRAIN)
+            model.save(update_fields=["job"])
+
+
+def remove_model(*, model: TrainedModel, user: User) -> None:
+    with places.locked(model.campaign_id) as campaign:
+        _refresh_for(model, user)
+        if not model.job.finished:
+            raise ValidationError(_("This model is still being trained. Cancel that first."))
+        details = {"model": model.id}
+        campaign.events.create(user=user, action=Event.Action.UNTRAINED, details=details)
+        campaign.jobs.filter(prediction__model=model).delete()
+        model.delete()
+    shutil.rmtree(model.folder.parent, ignore_errors=True)
+
+
+def run_training(job: Job) -> None:
+    require_extra()
+    model = job.trained_model
+    rows = TrainedModel.objects.filter(id=model.id)
+    card_file = model.folder / resolver_cards.CARD
+    if not card_file.exists():  # or else it was interrupted after its very end
+        with naming_files([*model.corpora, *filter(None, [model.release])]):
+            _train(job, model)
+    if not card_file.exists():
+        raise jobs.CrashedError
+    card = (role_cards if model.task == Task.ROLES else resolver_cards).read_card(model.folder)
+    scores = {
+        split: score._asdict() if isinstance(score, role_cards.Score) else score
+        for split, score in (("dev", card.dev), ("test", card.test))
+    }
+    with transaction.atomic():
+        jobs.finish(job)
+        rows.update(
+            progress=(model.progress or {}) | {"curve": card.curve, "seconds_left": 0},
+            scores=scores,
+            size=sum(path.stat().st_size for path in model.folder.rglob("*")),
+        )
+
+
+def _train(job: Job, model: TrainedModel) -> None:
+    package = "nlp.roles" if model.task == Task.ROLES else "nlp.resolver"
+    saved = 0.0
+    with closing(training_process.follow(package, model.folder, **_arguments(model))) as steps:
+        for progress in steps:
+            if progress:
+                job.progress, model.progress = progress.step / progress.steps, progress._asdict()
+            if time.monotonic() - saved >= jobs.REPORT_SECONDS:
+                with transaction.atomic():
+                    jobs.confirm(job)
+                    model.save(update_fields=["progress"])
+                saved = time.monotonic()
+
+
+def _arguments(model: TrainedModel) -> dict[str, Any]:
+    if model.task == Task.ROLES:
+        files = {name: getattr(model, name) for name in ("examples", "dev", "test", "source")}
+        paths = {name: corpus.path for name, corpus in files.items() if corpus}
+        return {"settings": _role_settings(model), **paths}
+    return {
+        "settings": _resolver_settings(model),
+        "expert": [model.expert.path] if model.expert else [],
+        "crowd": model.release.path if model.release else None,
+    }
+
+
+def _given(model: TrainedModel, *names: str) -> dict[str, Any]:
+    values = {name: getattr(model, name) for name in (*SHARED, *names)}
+    return {name: value for name, value in values.items() if value not in (None, "")}
+
+
+def _resolver_settings(model: TrainedModel) -> resolver.Settings:
+    given = resolver.Settings(**_given(model, "regime", "threshold", "soft_targets", "coreference"))
+    return resolver.checked(given, has_expert=bool(model.expert), has_crowd=bool(model.release))
+
+
+def _role_settings(model: TrainedModel) -> roles.Settings:
+    given = roles.Settings(**_given(model))
+    if model.method:
+        given = given._replace(model=roles.Model(model.method))
+    return roles.checked(given, has_source=bool(model.source))
+
+
+def _complete_resolver(model: TrainedModel) -> None:
+    """Keep only what the regime uses, so that a model is never credited with other data."""
+    chosen = _resolver_settings(model)
+    regime = resolver.Regime(chosen.regime or "")
+    model.regime, model.epochs, model.learning_rate = regime, chosen.epochs, chosen.learning_rate
+    if not regime.needs_expert:
+        model.expert, model.coreference = None, False
+    if not regime.needs_crowd:
+        model.release, model.threshold, model.soft_targets = None, None, False
+
+
+def _complete_roles(model: TrainedModel) -> None:
+    if not model.examples:
+        raise ValidationError({"examples": _("Choose the examples to train on.")})
+    if model.examples in (model.dev, model.test):
+        raise ValidationError(_("Dev and test examples must not be the training examples."))
+    chosen = _role_settings(model)
+    model.method, model.epochs = chosen.model, chosen.epochs
+    model.learning_rate, model.coreference = chosen.learning_rate, False
+
+
+def _refresh_for(model: TrainedModel, user: User) -> None:
+    if not may_change(model, user):
+        raise PermissionDenied
+    model.refresh_from_db()
