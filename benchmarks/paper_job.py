@@ -13,16 +13,29 @@ import json
 import time
 import zipfile
 from collections import defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from benchmarks.scripted import ScriptedWorker
-from benchmarks.servers import PostgreSQL, Redis, Site
+from benchmarks.servers import PostgreSQL, Redis, Server, Site
 from nlp.document import Document
 from nlp.formats.knp import read_knp
 
 QUOTA = 10
+
+
+@contextmanager
+def installation(postgresql: bool) -> Iterator[tuple[Site, list[Server]]]:
+    """A running site, and every server that belongs to it."""
+    with ExitStack() as stack:
+        others, urls = [], {}
+        if postgresql:
+            database, broker = others = [stack.enter_context(s()) for s in (PostgreSQL, Redis)]
+            urls = {"database_url": database.new_database(), "broker_url": broker.url}
+        site = stack.enter_context(Site(**urls))
+        yield site, [site, *others]
 
 
 def write_raw_text(corpus: Path, count: int, target: Path) -> None:
@@ -74,12 +87,7 @@ def main() -> None:
     parser.add_argument("--clients", type=int, default=32)
     parser.add_argument("--postgresql", action="store_true", help="with PostgreSQL and Redis")
     arguments = parser.parse_args()
-    with ExitStack() as stack:
-        servers = {}
-        if arguments.postgresql:
-            servers["database_url"] = stack.enter_context(PostgreSQL()).new_database()
-            servers["broker_url"] = stack.enter_context(Redis()).url
-        site = stack.enter_context(Site(**servers))
+    with installation(arguments.postgresql) as (site, _):
         write_raw_text(arguments.corpus, arguments.documents, site.folder / "raw.jsonl")
         site.run("campaign", "create", "paper", "--votes", QUOTA, "--quality-control", "off")
         times = [time.perf_counter()]

@@ -56,7 +56,13 @@ class ScriptedWorker:
         """Press Start, and return each question's option values; nothing if there is no set."""
         self.open(self.link)
         self.open(self.link, [])
+        if self.path.endswith("/practice/"):
+            self.open(self.path, self.choose(self.options()))
+            self.open(self.link, [])
         self.connection.close()  # the server does too, long before a person has answered
+        return self.options()
+
+    def options(self) -> dict[str, list[str]]:
         options: dict[str, list[str]] = {}
         for name, value in _CHECKBOX.findall(self.page):
             options.setdefault(name, []).append(value)
@@ -64,10 +70,11 @@ class ScriptedWorker:
 
     def choose(self, options: dict[str, list[str]]) -> Form:
         """Mostly the first option, so that some questions are decided and some are not."""
-        return [
-            (name, values[0] if self.random.random() < 0.5 else self.random.choice(values))
-            for name, values in options.items()
-        ]
+        form = []
+        for name, values in options.items():
+            tick = values[0] if self.random.random() < 0.5 else self.random.choice(values)
+            form += [(name, tick), (f"{name}-other", ""), (f"{name}-ms", "9000")]
+        return form
 
     def submit(self, form: Form) -> str:
         self.open(self.path, form)

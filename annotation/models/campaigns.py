@@ -127,6 +127,7 @@ class Campaign(models.Model):
 
     simulation = models.JSONField(null=True, blank=True, editable=False)  # its crowd's settings
     skill = models.JSONField(null=True, blank=True, editable=False)  # the latest fit's shared part
+    sets_done = models.PositiveIntegerField(default=0, editable=False)  # spares the budget a count
     unassessed = models.BooleanField(default=False, editable=False)
     assessed_vote = models.BigIntegerField(default=0, editable=False)
 

@@ -7,11 +7,16 @@ from annotation.models.documents import Document
 from nlp.questions.records import FIXED_OPTIONS, Kind, Option
 
 HAS_ROOM = Q(asked=True, free__gt=0)
-CAN_CHECK = Q(check_answer__isnull=False, check_retired=False)
+# Never one that still wants votes, which the checked worker could then not give it.
+CAN_CHECK = Q(check_answer__isnull=False, check_retired=False, excluded=False) & (
+    Q(asked=False) | Q(counted=F("quota"))
+)
+
+_FIXED_KINDS = [option.kind for option in FIXED_OPTIONS]
 
 
 def kinds_of(phrases: list[list[int]]) -> list[Kind]:
-    return [Kind.PHRASE] * len(phrases) + [option.kind for option in FIXED_OPTIONS]
+    return [Kind.PHRASE] * len(phrases) + _FIXED_KINDS
 
 
 class Question(models.Model):
@@ -42,6 +47,7 @@ class Question(models.Model):
     excluded = models.BooleanField(default=False)
     asked = models.BooleanField(default=False)  # fully imported and not left out
     started = models.BooleanField(default=False)  # it has been in a set
+    rank = models.FloatField(default=0)  # the lowest is given out first
 
     # Its places: each is filled by a vote, held by a set, or free.
     quota = models.PositiveSmallIntegerField(default=0)
@@ -70,7 +76,7 @@ class Question(models.Model):
         indexes = [
             models.Index(
                 name="questions_with_room",
-                fields=["campaign", "-started", "id"],
+                fields=["campaign", "-started", "rank", "id"],
                 condition=HAS_ROOM,
             ),
             models.Index(name="checks", fields=["campaign", "id"], condition=CAN_CHECK),

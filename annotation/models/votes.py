@@ -1,3 +1,6 @@
+import json
+from functools import lru_cache
+
 from django.db import models
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
@@ -54,6 +57,7 @@ class VoteSet(models.Model):
     check_id = models.BigIntegerField(null=True)  # the one of them that is a check
     held_ids = models.JSONField(default=list)  # the questions on which the lease holds a place
     expires = models.DateTimeField(null=True)  # null once the lease has ended
+    client = models.CharField(max_length=16, blank=True)  # its address's digest, while it lasts
     started = models.DateTimeField(auto_now_add=True)
     submitted = models.DateTimeField(null=True)
     code = models.CharField(max_length=20, null=True, unique=True)  # noqa: DJ001
@@ -75,6 +79,12 @@ class VoteSet(models.Model):
                 name="paid_sets", fields=["paid_link"], condition=Q(paid_link__isnull=False)
             ),
         ]
+
+
+@lru_cache(maxsize=4096)
+def ticks_in(stored: str) -> tuple[int, ...]:
+    """A vote's ticks from their JSON text, of which a million votes have only a few."""
+    return tuple(json.loads(stored))
 
 
 class Vote(models.Model):

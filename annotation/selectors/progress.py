@@ -38,7 +38,9 @@ def progress_of(campaign: Campaign) -> Progress:
         most_missing=Max(F("quota") - F("counted"), default=0),
     )
     sets = campaign.sets.aggregate(
-        workers=Count("worker", distinct=True, filter=Q(submitted__isnull=False) & ~Q(question_ids=[])),
+        workers=Count(
+            "worker", distinct=True, filter=Q(submitted__isnull=False) & ~Q(question_ids=[])
+        ),
         sets_in_hand=Count("id", filter=Q(expires__gt=timezone.now())),
         sets_done=Count("submitted"),
     )

@@ -1,5 +1,6 @@
 """What is known about a campaign's workers."""
 
+import json
 from collections.abc import Collection, Hashable, Iterator
 from itertools import groupby
 from operator import itemgetter
@@ -8,18 +9,30 @@ from statistics import median
 from django.db.models import F, QuerySet, Window
 from django.db.models.functions import RowNumber
 
-from annotation.models import Campaign, Question, Vote, Worker
+from annotation.models import Campaign, Question, Vote, Worker, sql, statements
 from annotation.models.questions import kinds_of
+from annotation.models.tokens import digest
 from nlp.aggregation.records import Ballot
 from nlp.aggregation.screening import RECENT, Conduct, Seen, summarise
 from nlp.aggregation.skills import NO_FIT, Skills, Voted
 
 
+def worker_with_key(campaign: Campaign, key: str) -> Worker:
+    """A newcomer is not saved yet, and has no id."""
+    key_digest = digest(key)
+    known = sql.load(Worker, "campaign_id = %s AND key_digest = %s", campaign.id, key_digest)
+    return known[0] if known else Worker(campaign=campaign, key_digest=key_digest)
+
+
+def has_voted(worker: Worker) -> bool:
+    return bool(sql.run(statements.ANY_VOTE, worker.id))
+
+
 def skills_of(campaign: Campaign, worker_ids: Collection[Hashable]) -> Skills:
     if campaign.rule == Campaign.Rule.THRESHOLD or not campaign.skill:
         return NO_FIT
-    fitted = Worker.objects.filter(id__in=worker_ids).values_list("id", "skill")
-    return Skills(campaign.skill, {pk: skill for pk, skill in fitted if skill})
+    fitted = sql.run(statements.SKILLS, list(worker_ids))
+    return Skills(campaign.skill, {pk: skill for pk, text in fitted if (skill := json.loads(text))})
 
 
 def voted(questions: QuerySet[Question]) -> Iterator[Voted]:

@@ -4,15 +4,14 @@ import random
 from datetime import timedelta
 from enum import Enum, auto
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotation.models import Campaign, Question, Vote, VoteSet, Worker
-from annotation.models.questions import CAN_CHECK, HAS_ROOM
-from annotation.models.tokens import digest
-from annotation.selectors.workers import skills_of
+from annotation.models import Campaign, Question, VoteSet, Worker, sql, statements
+from annotation.models.questions import HAS_ROOM
+from annotation.selectors.workers import has_voted, skills_of, worker_with_key
 from annotation.services import places
 from annotation.services.assessing import screen
+from annotation.services.hoarding import client_of, reclaim_lease
 from nlp.aggregation.stopping import turned_away
 
 CHECKS_IN_USE = 10  # few enough that each is met often, and a bad one is soon retired
@@ -26,7 +25,7 @@ class NoSet(Enum):
     LINK_USED = auto()
 
 
-def start_set(*, campaign_id: int, worker_key: str) -> VoteSet | NoSet:
+def start_set(*, campaign_id: int, worker_key: str, address: str = "") -> VoteSet | NoSet:
     """The set that this worker should answer now.
 
     A set they have not submitted comes first: as it is while its lease lasts, and under a new
@@ -36,43 +35,60 @@ def start_set(*, campaign_id: int, worker_key: str) -> VoteSet | NoSet:
         if campaign.state != Campaign.State.OPEN:
             return NoSet.NOT_OPEN
         places.end_overdue_leases(campaign)
-        key_digest = digest(worker_key)
-        worker = campaign.workers.filter(key_digest=key_digest).first()
-        unfinished = list(worker.sets.filter(submitted=None)) if worker else []
+        worker = worker_with_key(campaign, worker_key)
+        unfinished = (
+            sql.load(VoteSet, "worker_id = %s AND submitted IS NULL", worker.id)
+            if worker.id
+            else []
+        )
         if in_hand := [vote_set for vote_set in unfinished if vote_set.expires]:
             return in_hand[0]
-        if worker and not _is_welcome(campaign, worker):
+        if worker.id and not _is_welcome(campaign, worker):
             return NoSet.TURNED_AWAY
-        if not is_within_budget(campaign):
-            return NoSet.NOTHING_LEFT
-        elsewhere = _given_to_aliases(worker) if worker else set()
-        resumable = [s for s in unfinished if elsewhere.isdisjoint(s.question_ids)]
-        if resumed := _resume(campaign, resumable):
-            return resumed
+        client = client_of(campaign, address)
+        outcome = _offer(campaign, worker, unfinished, client)
+        if outcome == NoSet.NOTHING_LEFT and _is_full(campaign) and reclaim_lease(campaign, client):
+            return _offer(campaign, worker, unfinished, client)
+        return outcome
 
-        pending = {question_id for vote_set in unfinished for question_id in vote_set.question_ids}
-        unseen = _unseen_by(campaign, worker, pending | elsewhere)
-        check = _choose_check(unseen) if campaign.checks_per_set else None
-        with_room = unseen.filter(HAS_ROOM).order_by("-started", "id")
-        chosen = sorted(
-            with_room.values_list("id", "document_id")[: campaign.set_size - bool(check)]
-        )
-        if not chosen:
-            return NoSet.NOTHING_LEFT
-        if campaign.quality_control and (not worker or worker.practice_score is None):
-            return NoSet.NEEDS_PRACTICE
-        vote_set = VoteSet(
-            campaign=campaign,
-            worker=worker or campaign.workers.create(key_digest=key_digest),
-            question_ids=_in_order(chosen, check),
-            check_id=check and check[0],
-        )
-        return _lease(campaign, vote_set, [question_id for question_id, _ in chosen])
+
+def _offer(
+    campaign: Campaign, worker: Worker, unfinished: list[VoteSet], client: str
+) -> VoteSet | NoSet:
+    if not is_within_budget(campaign):
+        return NoSet.NOTHING_LEFT
+    elsewhere = _given_to_aliases(worker)
+    for vote_set in unfinished:
+        if elsewhere.isdisjoint(vote_set.question_ids) and (open_ids := _with_room(vote_set)):
+            return _lease(campaign, vote_set, open_ids, client)
+
+    pending = {question_id for vote_set in unfinished for question_id in vote_set.question_ids}
+    unseen = campaign.id, pending | elsewhere, worker.id
+    checks = campaign.checks_per_set and sql.run(statements.UNSEEN_CHECKS, *unseen, CHECKS_IN_USE)
+    check = random.choice(checks) if checks else None
+    chosen = sorted(sql.run(statements.UNSEEN_WITH_ROOM, *unseen, campaign.set_size - bool(check)))
+    if not chosen:
+        return NoSet.NOTHING_LEFT
+    if campaign.quality_control and worker.practice_score is None:
+        return NoSet.NEEDS_PRACTICE
+    if not worker.id:
+        worker.save()
+    vote_set = VoteSet(
+        campaign=campaign,
+        worker=worker,
+        question_ids=_in_order(chosen, check),
+        check_id=check[0] if check else None,
+    )
+    return _lease(campaign, vote_set, [question_id for question_id, _ in chosen], client)
+
+
+def _is_full(campaign: Campaign) -> bool:
+    return not is_within_budget(campaign) or not campaign.questions.filter(HAS_ROOM).exists()
 
 
 def _is_welcome(campaign: Campaign, worker: Worker) -> bool:
     if worker.state == Worker.State.ACTIVE and campaign.quality_control:
-        if screen(campaign, [worker.id]):
+        if has_voted(worker) and screen(campaign, [worker.id]):
             return False
         if worker.practice_score is not None and worker.practice_score < campaign.pass_mark:
             return False
@@ -84,17 +100,13 @@ def _is_welcome(campaign: Campaign, worker: Worker) -> bool:
 def is_within_budget(campaign: Campaign) -> bool:
     if campaign.budget is None:
         return True
-    owed = campaign.sets.exclude(submitted=None, expires=None).count()
-    return (owed + 1) * campaign.price_per_set <= campaign.budget
+    ((owed,),) = sql.run(statements.SETS_OWED, campaign.id)
+    return bool((owed + 1) * campaign.price_per_set <= campaign.budget)
 
 
-def _resume(campaign: Campaign, unfinished: list[VoteSet]) -> VoteSet | None:
-    for vote_set in unfinished:
-        ids = set(vote_set.question_ids) - {vote_set.check_id}
-        with_room = Question.objects.filter(HAS_ROOM, id__in=ids)
-        if question_ids := list(with_room.values_list("id", flat=True)):
-            return _lease(campaign, vote_set, question_ids)
-    return None
+def _with_room(vote_set: VoteSet) -> list[int]:
+    ids = set(vote_set.question_ids) - {vote_set.check_id}
+    return list(Question.objects.filter(HAS_ROOM, id__in=ids).values_list("id", flat=True))
 
 
 def _given_to_aliases(worker: Worker) -> set[int]:
@@ -106,25 +118,6 @@ def _given_to_aliases(worker: Worker) -> set[int]:
     return {question_id for question_ids in given for question_id in question_ids}
 
 
-def _unseen_by(campaign: Campaign, worker: Worker | None, pending: set[int]) -> QuerySet[Question]:
-    if not worker:
-        return campaign.questions.all()
-    answered = Vote.objects.filter(question=OuterRef("id"), worker=worker)
-    return campaign.questions.filter(~Exists(answered)).exclude(id__in=pending)
-
-
-def _choose_check(unseen: QuerySet[Question]) -> tuple[int, int] | None:
-    """Never one that still wants votes, which this worker could then not give it."""
-    checks = unseen.filter(
-        CAN_CHECK & (Q(asked=False) | Q(counted=F("quota"))),
-        excluded=False,
-        document__excluded=False,
-        document__upload__ready=True,
-    )
-    pool = list(checks.order_by("id").values_list("id", "document_id")[:CHECKS_IN_USE])
-    return random.choice(pool) if pool else None
-
-
 def _in_order(chosen: list[tuple[int, int]], check: tuple[int, int] | None) -> list[int]:
     """Each document's questions together and as in its text, with the check anywhere between."""
     documents = list(dict.fromkeys(document_id for _, document_id in chosen))
@@ -134,10 +127,11 @@ def _in_order(chosen: list[tuple[int, int]], check: tuple[int, int] | None) -> l
     return [pk for pk, _ in sorted(questions, key=lambda q: (documents.index(q[1]), q[0]))]
 
 
-def _lease(campaign: Campaign, vote_set: VoteSet, question_ids: list[int]) -> VoteSet:
-    Question.objects.filter(id__in=question_ids).update(held=F("held") + 1, started=True)
+def _lease(campaign: Campaign, vote_set: VoteSet, question_ids: list[int], client: str) -> VoteSet:
+    sql.run(statements.HOLD_PLACES, question_ids)
     if vote_set.check_id:
-        Question.objects.filter(id=vote_set.check_id, started=False).update(started=True)
+        sql.run(statements.MARK_STARTED, vote_set.check_id)
+    vote_set.client = client
     vote_set.held_ids = question_ids
     vote_set.expires = timezone.now() + timedelta(minutes=campaign.time_limit)
     vote_set.save()

@@ -34,7 +34,7 @@ class Facts(NamedTuple):
 
 
 class Derived(NamedTuple):
-    """Columns of Question, by name."""
+    """Columns of Question, in the order of `statements.SAVE_DERIVED`."""
 
     quota: int
     counted: int
@@ -64,6 +64,8 @@ def derive(campaign: Campaign, facts: Facts, counted: list[Cast], skills: Skills
     kinds, ballots = facts.kinds, [cast.ballot for cast in counted]
     if campaign.rule == Campaign.Rule.THRESHOLD:
         decision = decide_by_votes(ballots)
+    elif len(ballots) == 1 < campaign.quota:  # unopposed, it would pass at most levels
+        decision = Decision({})
     else:
         decision = weighted.decide(kinds, ballots, skills)
     ticks = Counter(tick for ballot in ballots for tick in ballot.ticks)

@@ -5,16 +5,17 @@ from django.utils import timezone
 
 from annotation.models import Campaign, PaidLink, Study, VoteSet
 from annotation.models.questions import HAS_ROOM
-from annotation.models.tokens import digest, new_code
+from annotation.models.tokens import digest
 from annotation.services import places
 from annotation.services.assigning import NoSet, start_set
+from annotation.services.voting import finish_set
 
 
 def admit_participant(*, study: Study, participant: str) -> PaidLink:
     return study.campaign.paid_links.get_or_create(order=None, participant=participant)[0]
 
 
-def start_paid_set(*, link: PaidLink, worker_key: str) -> VoteSet | NoSet:
+def start_paid_set(*, link: PaidLink, worker_key: str, address: str = "") -> VoteSet | NoSet:
     """The link's one set. The link is used up when a code is earned through it.
 
     Until then it belongs to whoever started last, since a marketplace passes a task on as soon as
@@ -26,7 +27,7 @@ def start_paid_set(*, link: PaidLink, worker_key: str) -> VoteSet | NoSet:
         if standing := standing_outcome(campaign, link, worker_key):
             return standing
         places.end_leases(campaign, link.sets.all())
-        outcome = start_set(campaign_id=campaign.id, worker_key=worker_key)
+        outcome = start_set(campaign_id=campaign.id, worker_key=worker_key, address=address)
         if isinstance(outcome, VoteSet):
             outcome.paid_link = link  # a set begun elsewhere moves here, and frees its old link
             outcome.save(update_fields=["paid_link"])
@@ -57,6 +58,7 @@ def _empty_set(campaign: Campaign, link: PaidLink, key_digest: str) -> VoteSet |
         and campaign.questions.filter(HAS_ROOM).exists()
     ):
         return NoSet.NOTHING_LEFT
-    return campaign.sets.create(
-        worker=worker, paid_link=link, question_ids=[], submitted=timezone.now(), code=new_code()
-    )
+    empty = campaign.sets.create(worker=worker, paid_link=link, question_ids=[])
+    finish_set(empty)
+    empty.refresh_from_db()
+    return empty

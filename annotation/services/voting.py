@@ -1,12 +1,12 @@
 """Taking a worker's answers."""
 
+import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import F
 from django.utils import timezone
 
-from annotation.models import Question, Vote, VoteSet, Worker
+from annotation.models import Vote, VoteSet, Worker, sql, statements
 from annotation.models.tokens import new_code
 from annotation.services import places
 from annotation.services.blocking import review_standings
@@ -26,31 +26,32 @@ def submit_set(*, vote_set: VoteSet, answers: Sequence[Answer]) -> str:
     there is room; a second submission changes nothing and returns the same code.
     """
     with places.locked(vote_set.campaign_id) as campaign:
-        this_set = VoteSet.objects.filter(id=vote_set.id)
-        code, held_ids, state, person_id = this_set.values_list(
-            "code", "held_ids", "worker__state", "worker__person_id"
-        ).get()
+        ((code, held, state, person_id),) = sql.run(statements.SET_IN_HAND, vote_set.id)
         if code:
-            return code
-        standings = dict.fromkeys(held_ids, Vote.Standing.COUNTED)
-        standings[vote_set.check_id] = Vote.Standing.CHECK
-        Vote.objects.bulk_create(
-            Vote(
-                question_id=question_id,
-                worker_id=vote_set.worker_id,
-                vote_set_id=vote_set.id,
-                standing=standings.get(question_id, Vote.Standing.SPARE),
-                **answer._asdict(),
+            return str(code)
+        held_ids = json.loads(held)
+        standings = dict.fromkeys(held_ids, Vote.Standing.COUNTED.value)
+        standings[vote_set.check_id] = Vote.Standing.CHECK.value
+        votes = []
+        for pk, (ticks, *details) in zip(vote_set.question_ids, answers, strict=True):
+            standing = standings.get(pk, Vote.Standing.SPARE.value)
+            votes.append(
+                (pk, vote_set.worker_id, vote_set.id, standing, json.dumps(ticks), *details)
             )
-            for question_id, answer in zip(vote_set.question_ids, answers, strict=True)
-        )
-        code = new_code()
-        this_set.update(code=code, submitted=timezone.now(), expires=None, held_ids=[])
-        Question.objects.filter(id__in=held_ids).update(held=F("held") - 1)
+        sql.run_each(statements.ADD_VOTE, votes)
+        sql.run(statements.FREE_PLACES, held_ids)
+        code = finish_set(vote_set)
         if state in Worker.BARRED or person_id:
             review_standings(campaign, Worker.objects.get(id=vote_set.worker_id))
         if not held_ids:
             places.end_overdue_leases(campaign)
-        places.settle(campaign, vote_set.question_ids)
-        campaign.note_new_votes()
+        places.settle(campaign, [pk for pk in vote_set.question_ids if pk != vote_set.check_id])
         return code
+
+
+def finish_set(vote_set: VoteSet) -> str:
+    """Give a set its code, and count it as owed. Call it under the campaign's lock."""
+    code = new_code()
+    sql.run(statements.FINISH_SET, code, timezone.now(), vote_set.id)
+    sql.run(statements.COUNT_SET, vote_set.campaign_id)
+    return code

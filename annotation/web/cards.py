@@ -1,12 +1,16 @@
-"""A question as people see it: the text in pieces, the prompt, and the options' labels."""
+"""A question as people see it: the marked text, the prompt, and the options' labels."""
 
+from functools import cache
+from html import escape
 from itertools import pairwise
 from typing import NamedTuple
 
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Question
-from nlp.questions.records import Kind, Option
+from nlp.questions.records import FIXED_OPTIONS, Kind, Option
 
 PARTICLES = {"ガ": "が", "ヲ": "を", "ニ": "に"}
 PROMPTS = {
@@ -23,13 +27,6 @@ FIXED_LABELS = {
 }
 
 
-class Piece(NamedTuple):
-    text: str
-    option: int | None
-    in_predicate: bool
-    after_blank: bool
-
-
 class Choice(NamedTuple):
     number: int
     kind: Kind
@@ -37,21 +34,20 @@ class Choice(NamedTuple):
 
 
 class Card(NamedTuple):
-    pieces: list[Piece]
-    particle: str
+    passage: SafeString
     prompt: str
     choices: list[Choice]
 
 
 def card_of(question: Question) -> Card:
+    phrases = [
+        Choice(number, Kind.PHRASE, question.text_at(start, end))
+        for number, (start, end, _phrase) in enumerate(question.phrases)
+    ]
     return Card(
-        pieces=_pieces(question),
-        particle=PARTICLES[question.case],
+        passage=_passage(question),
         prompt=PROMPTS[question.case] % {"predicate": question.wording},
-        choices=[
-            Choice(number, option.kind, label_of(question, option))
-            for number, option in enumerate(question.options)
-        ],
+        choices=[*phrases, *_fixed_choices(len(phrases), get_language())],
     )
 
 
@@ -61,19 +57,31 @@ def label_of(question: Question, option: Option) -> str:
     return str(FIXED_LABELS[option.kind])
 
 
-def _pieces(question: Question) -> list[Piece]:
+@cache
+def _fixed_choices(first: int, language: str) -> list[Choice]:
+    return [
+        Choice(number, option.kind, str(FIXED_LABELS[option.kind]))
+        for number, option in enumerate(FIXED_OPTIONS, first)
+    ]
+
+
+def _passage(question: Question) -> SafeString:
     edges = {question.excerpt_start, question.excerpt_start + len(question.excerpt)}
     edges |= {question.blank, question.start, question.end}
     option_at: dict[int, int] = {}
     for number, (start, end, _phrase) in enumerate(question.phrases):
         edges |= {start, end}
         option_at |= dict.fromkeys(range(start, end), number)
-    return [
-        Piece(
-            text=question.text_at(start, end),
-            option=option_at.get(start),
-            in_predicate=question.start <= start < question.end,
-            after_blank=start == question.blank,
-        )
-        for start, end in pairwise(sorted(edges))
-    ]
+    html = ""
+    for start, end in pairwise(sorted(edges)):
+        text = escape(question.text_at(start, end))
+        if start == question.blank:
+            particle = PARTICLES[question.case]
+            html += f'<span class="gap">（<span class="blank">＿＿</span>）{particle}</span>'
+        if question.start <= start < question.end:
+            html += f'<strong class="predicate">{text}</strong>'
+        elif start in option_at:
+            html += f'<span class="phrase" data-option="{option_at[start]}">{text}</span>'
+        else:
+            html += text
+    return SafeString(f'<p class="passage" lang="ja">{html}</p>')

@@ -3,14 +3,16 @@
 from typing import NamedTuple
 
 from django.http import QueryDict
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from annotation.models import Question
+from annotation.models.questions import kinds_of
 from annotation.services.voting import Answer
-from annotation.web.cards import Card, card_of
+from annotation.web.cards import card_of
+from annotation.web.workers.fieldset import OTHER_TEXT_LENGTH, fieldset
 from nlp.questions.records import UNSPECIFIED_TYPES, Kind
 
-OTHER_TEXT_LENGTH = 200
 LONGEST_MILLISECONDS = 24 * 3600 * 1000
 
 
@@ -23,8 +25,8 @@ class Field(NamedTuple):
     error: str = ""
 
     @property
-    def card(self) -> Card:
-        return card_of(self.question)
+    def html(self) -> SafeString:
+        return fieldset(self.name, card_of(self.question), self.answer, self.error)
 
 
 def read_form(questions: list[Question], data: QueryDict | None = None) -> list[Field]:
@@ -33,7 +35,7 @@ def read_form(questions: list[Question], data: QueryDict | None = None) -> list[
 
 
 def _filled(field: Field, data: QueryDict) -> Field:
-    kinds = [option.kind for option in field.question.options]
+    kinds = kinds_of(field.question.phrases)
     offered = {str(number): number for number in range(len(kinds))}
     sent = data.getlist(field.name)
     ticks = {offered[value] for value in sent if value in offered}

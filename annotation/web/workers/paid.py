@@ -11,6 +11,7 @@ from annotation.models import PaidLink, Study
 from annotation.selectors.orders import participant_link
 from annotation.services.redeeming import admit_participant, standing_outcome, start_paid_set
 from annotation.web.workers import steps
+from annotation.web.workers.address import address_of
 
 PARTICIPANT = re.compile(r"[\w.@+=-]{1,100}", re.ASCII)  # a placeholder left unfilled is not one
 NO_PARTICIPANT = _("This link lacks your participant id. Open it from the site that sent you here.")
@@ -45,7 +46,7 @@ def study(request: HttpRequest, link: str) -> HttpResponse:
 def _enter(request: HttpRequest, link: PaidLink) -> HttpResponse:
     key = _worker_key(request, link)
     if request.method == "POST" and key:
-        outcome = start_paid_set(link=link, worker_key=key)
+        outcome = start_paid_set(link=link, worker_key=key, address=address_of(request))
     elif standing := standing_outcome(link.campaign, link, key or ""):
         outcome = standing
     else:

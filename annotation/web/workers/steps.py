@@ -1,11 +1,15 @@
 """The pages before a set, which are the same whichever link a worker comes by."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import cache
+from itertools import zip_longest
+from operator import attrgetter
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.csrf import csrf_exempt
@@ -48,7 +52,7 @@ def welcome_page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     """It reserves nothing, since link previews and scanners fetch it too."""
     context = {
         "campaign": campaign,
-        "examples": [_explained(lesson) for lesson in lessons_for(campaign, EXAMPLES)],
+        "examples": _explained(tuple(lessons_for(campaign, EXAMPLES)), get_language()),
         "error": NEEDS_COOKIE if request.method == "POST" else "",
     }
     response = render(request, "workers/welcome.html", context)
@@ -71,7 +75,7 @@ def next_page(
 ) -> HttpResponse:
     """Where Start leads, from the link whose path is `entrance`."""
     if outcome == NoSet.NEEDS_PRACTICE:
-        return redirect(f"{entrance}practice/")
+        return HttpResponseRedirect(f"{entrance}practice/")
     if isinstance(outcome, NoSet):
         return apology(request, APOLOGIES[outcome], paid=paid)
     return redirect("set", outcome.token)
@@ -84,18 +88,19 @@ def practice_page(
         return redirect(entrance)
     lessons = lessons_for(campaign, PRACTICE)
     posted = request.POST if request.method == "POST" else None
-    fields = read_form([lesson.question for lesson in lessons], posted)
+    fields = read_form([_question_of(lesson) for lesson in lessons], posted)
     refused = any(field.error for field in fields)
     if posted is None or refused:
         context = {"campaign": campaign, "fields": fields, "refused": refused}
         return render(request, "workers/practice.html", context, status=400 if refused else 200)
-    marked = [
-        _explained(lesson) | {"right": field.answer.ticks == (lesson.right_option,)}
+    marks = tuple(
+        field.answer.ticks == (_right_option(lesson),)
         for lesson, field in zip(lessons, fields, strict=True)
-    ]
-    score = sum(lesson["right"] for lesson in marked)
+    )
+    score = sum(marks)
     passed = record_practice(campaign=campaign, worker_key=key, score=score)
-    context = {"examples": marked, "score": score, "passed": passed}
+    examples = _explained(tuple(lessons), get_language(), marks)
+    context = {"examples": examples, "score": score, "total": len(marks), "passed": passed}
     return render(request, "workers/practised.html", context | {"entrance": entrance, "paid": paid})
 
 
@@ -105,7 +110,20 @@ def apology(
     return render(request, "workers/sorry.html", {"message": message, "paid": paid}, status=status)
 
 
-def _explained(lesson: Lesson) -> dict[str, Any]:
-    question = lesson.question
-    answer = label_of(question, question.options[lesson.right_option])
-    return {"card": card_of(question), "answer": answer, "why": lesson.explanation}
+# Lessons are constants, and every new worker reads them.
+_question_of = cache(attrgetter("question"))
+_right_option = cache(attrgetter("right_option"))
+
+
+@cache
+def _explained(lessons: tuple[Lesson, ...], language: str, marks: tuple[bool, ...] = ()) -> str:
+    examples = [
+        {
+            "card": card_of(lesson.question),
+            "answer": label_of(lesson.question, lesson.question.options[lesson.right_option]),
+            "why": lesson.explanation,
+            "right": right,
+        }
+        for lesson, right in zip_longest(lessons, marks)
+    ]
+    return render_to_string("workers/examples.html", {"examples": examples})
