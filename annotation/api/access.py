@@ -1,8 +1,10 @@
 """The permission check that every endpoint of a campaign goes through."""
 
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from django.contrib.auth.models import User
+from django.core import exceptions
+from django.db.models import Model, QuerySet
 from django.http import QueryDict
 from rest_framework.exceptions import ValidationError
 from rest_framework.generics import GenericAPIView
@@ -11,6 +13,8 @@ from rest_framework.request import Request
 
 from annotation.models import Campaign, Role
 from annotation.selectors.accounts import admit
+
+Row = TypeVar("Row", bound=Model)
 
 
 class Endpoint(GenericAPIView[Any]):
@@ -36,16 +40,32 @@ class Endpoint(GenericAPIView[Any]):
 
 
 class CampaignEndpoint(Endpoint):
-    """Managers may do all that it offers; `readers` may only read."""
+    """Managers and `writers` may do all that it offers; `readers` may only read."""
 
     readers: tuple[Role, ...] = ()
+    writers: tuple[Role, ...] = ()
     campaign: Campaign
     role: Role
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        roles = (Role.MANAGER, *(self.readers if request.method in SAFE_METHODS else ()))
+        readers = self.readers if request.method in SAFE_METHODS else ()
+        roles = (Role.MANAGER, *self.writers, *readers)
         self.campaign, self.role = admit(self.user, kwargs["campaign_id"], roles)
+
+
+class DownloadEndpoint(CampaignEndpoint):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """A client that accepts only a zip is right, though refusals are JSON."""
+        return super().perform_content_negotiation(request, force=True)
+
+
+def referred_to(rows: QuerySet[Row], field: str, **lookup: int) -> Row:
+    """The row that a field of the body names."""
+    row = rows.filter(**lookup).first()
+    if row is None:
+        raise exceptions.ValidationError({field: f"This {field} does not exist, or is not ready."})
+    return row
 
 
 def _same_type(first: object, second: object) -> bool:

@@ -8,7 +8,7 @@ from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.access import CampaignEndpoint
+from annotation.api.access import CampaignEndpoint, DownloadEndpoint
 from annotation.api.jobs import JobSerializer
 from annotation.models import Release, Role
 from annotation.models.releases import Publication
@@ -63,13 +63,9 @@ class OneRelease(ReleaseEndpoint, generics.RetrieveAPIView[Any]):
     """One release. It can be downloaded once it has a `sha256`."""
 
 
-class Download(ReleaseEndpoint):
+class Download(ReleaseEndpoint, DownloadEndpoint):
     def get_queryset(self) -> QuerySet[Release]:
         return written_releases(self.campaign)
-
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """A client that accepts only a zip is right, though refusals are JSON."""
-        return super().perform_content_negotiation(request, force=True)
 
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, campaign_id: int, number: int) -> FileResponse:

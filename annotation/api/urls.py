@@ -1,9 +1,12 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from annotation.api import (
     campaigns,
+    corpora,
     errors,
     jobs,
+    models,
+    predictions,
     questions,
     reference,
     releases,
@@ -12,7 +15,15 @@ from annotation.api import (
     workers,
 )
 
-campaign_endpoints = [
+model_endpoints = [
+    path("", models.OneModel.as_view(), name="api-model"),
+    path("cancel/", models.Cancel.as_view(), name="api-cancel"),
+    path("resume/", models.Resume.as_view(), name="api-resume"),
+    path("download/", models.ModelDownload.as_view(), name="api-model-download"),
+    path("predictions/", predictions.Predictions.as_view(), name="api-predictions"),
+]
+
+campaign_endpoints: list[URLPattern | URLResolver] = [
     path("", campaigns.OneCampaign.as_view(), name="api-campaign"),
     path("state/", campaigns.State.as_view(), name="api-state"),
     path("uploads/", uploads.Uploads.as_view(), name="api-uploads"),
@@ -30,6 +41,16 @@ campaign_endpoints = [
     path("releases/<int:number>/", releases.OneRelease.as_view(), name="api-release"),
     path("releases/<int:number>/download/", releases.Download.as_view(), name="api-download"),
     path("releases/<int:number>/publication/", releases.Sharing.as_view(), name="api-sharing"),
+    path("corpora/", corpora.Corpora.as_view(), name="api-corpora"),
+    path("corpora/<int:corpus_id>/", corpora.OneCorpus.as_view(), name="api-corpus"),
+    path("models/", models.Models.as_view(), name="api-models"),
+    path("models/<int:model_id>/", include(model_endpoints)),
+    path(
+        "predictions/<int:prediction_id>/",
+        predictions.OnePrediction.as_view(),
+        name="api-prediction",
+    ),
+    path("question-order/", predictions.QuestionOrder.as_view(), name="api-question-order"),
 ]
 
 urlpatterns = [

@@ -155,5 +155,5 @@ class Ranking(models.Model):
 
     job = models.OneToOneField(Job, models.CASCADE, related_name="ranking")
     model = models.ForeignKey(TrainedModel, models.SET_NULL, null=True, related_name="+")
-    folder = models.TextField()  # a command may name any model's folder
+    folder = models.TextField(blank=True)  # in place of `model`, if a command named one
     questions = models.PositiveIntegerField(null=True)  # how many it ranked

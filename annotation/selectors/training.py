@@ -3,15 +3,20 @@
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from annotation.models import Campaign, Corpus, Job, Ranking, Role, Task, TrainedModel
+from annotation.models import Campaign, Corpus, Job, Ranking, Role, Runner, Task, TrainedModel
 from annotation.selectors.accounts import campaigns_of, role_in
-from annotation.selectors.jobs import has_runner
 from nlp.training.extra import has_extra
+
+TRAINERS = (Role.MANAGER, Role.RESEARCHER)
 
 
 def can_train() -> bool:
-    """The extra may be installed only where the training runner is."""
-    return has_extra() or has_runner(Job.Queue.TRAINING)
+    """The extra may be installed only where the training runner is, which may be down now."""
+    return has_extra() or Runner.objects.filter(queue=Job.Queue.TRAINING).exists()
+
+
+def may_train(user: User) -> bool:
+    return user.is_superuser or user.memberships.filter(role__in=TRAINERS).exists()
 
 
 def models_of(campaign: Campaign) -> QuerySet[TrainedModel]:
@@ -29,7 +34,7 @@ def usable_corpora(campaign: Campaign, task: Task) -> QuerySet[Corpus]:
 
 def resolvers_for(user: User) -> QuerySet[TrainedModel]:
     """The finished ones, in every campaign whose models the user may see."""
-    campaigns = campaigns_of(user).filter(role__in=(Role.MANAGER, Role.RESEARCHER))  # type: ignore[misc]
+    campaigns = campaigns_of(user).filter(role__in=TRAINERS)  # type: ignore[misc]
     found = TrainedModel.objects.filter(
         campaign__in=campaigns.values("id"), task=Task.ARGUMENTS, scores__isnull=False
     )

@@ -17,6 +17,7 @@ from annotation.services.training import refuse_without_extra
 from nlp.document import RawDocument
 
 LONGEST_TEXT = 10_000
+LONGEST_PHRASE = 200
 MOST_EXAMPLES = 1000
 KEPT_FOR = timedelta(days=1)
 

@@ -12,10 +12,12 @@ from django.utils.translation import gettext as _
 from annotation.models import Campaign, Document, Event, Job, Question, Ranking, TrainedModel
 from annotation.services import jobs, loading, places
 from annotation.services.training import refuse_without_extra
+from nlp.problems import InputError, Problem, gettext_noop
 from nlp.questions.records import Span
 from nlp.resolver.cards import read_card
 from nlp.resolver.records import Asked
 
+REMOVED = gettext_noop("The model has been removed. Choose another.")
 DOCUMENTS_AT_ONCE = 64  # a prediction waits for no more than these
 
 
@@ -29,7 +31,7 @@ def rank_questions(*, campaign: Campaign, user: User | None, model: TrainedModel
         details = {"model": row.id if row else folder.name}
         campaign.events.create(user=user, action=Event.Action.RANKED, details=details)
         job = jobs.queue(campaign=campaign, kind=Job.Kind.RANK)
-        return Ranking.objects.create(job=job, model=row, folder=str(folder))
+        return Ranking.objects.create(job=job, model=row, folder="" if row else str(folder))
 
 
 def run_ranking(job: Job) -> None:
@@ -37,7 +39,10 @@ def run_ranking(job: Job) -> None:
 
     Ranks are negative, and so questions that are added later come last.
     """
-    folder, ranked = Path(job.ranking.folder), 0
+    ranking, ranked = job.ranking, 0
+    if not (ranking.model or ranking.folder):
+        raise InputError(Problem(REMOVED))
+    folder = ranking.model.folder if ranking.model else Path(ranking.folder)
     rankable = _rankable(job.campaign, folder)
     document_ids = sorted(set(rankable.values_list("document_id", flat=True)))
     for first in range(0, len(document_ids), DOCUMENTS_AT_ONCE):

@@ -45,11 +45,18 @@ def start_simulation(
     user: User | None,
     files: Iterable[tuple[str, IO[bytes] | Path]],
     crowd: Crowd,
+    waits: bool = False,
     **settings: Any,
 ) -> Upload:
-    """A new campaign, whose workers come as soon as its import ends."""
+    """A new campaign, whose workers come when its import ends, or else with `let_crowd_in`."""
     campaign = create_campaign(user=user, simulation=crowd._asdict(), **settings)
-    return upload_files(campaign=campaign, files=files, expert=True, opens_campaign=True)
+    return upload_files(campaign=campaign, files=files, expert=True, opens_campaign=not waits)
+
+
+@transaction.atomic
+def let_crowd_in(campaign: Campaign) -> None:
+    set_state(campaign=campaign, user=None, state=Campaign.State.OPEN)
+    jobs.queue(campaign=campaign, kind=Job.Kind.SIMULATE)
 
 
 def run_simulation(job: Job) -> None:

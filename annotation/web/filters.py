@@ -1,9 +1,12 @@
 """Template filters, available on every page."""
 
+from datetime import timedelta
+
 from django import template
 
 from annotation.models.votes import pseudonym
 from annotation.selectors.jobs import lacks_runner, worded
+from annotation.selectors.training import can_train
 from annotation.web.tabs import tabs
 
 register = template.Library()
@@ -15,6 +18,16 @@ def percent(fraction: float | None, digits: int = 0) -> str:
 
 
 @register.filter
+def score(fraction: float | None) -> str:
+    return "–" if fraction is None else f"{fraction:.3f}"
+
+
+@register.filter
+def clock(seconds: float) -> str:
+    return str(timedelta(seconds=round(seconds or 0)))
+
+
+@register.filter
 def yen(amount: int) -> str:
     return f"¥{amount:,}"
 
@@ -23,3 +36,4 @@ register.filter(lacks_runner)
 problem = register.filter("problem", worded)
 register.filter(tabs)
 register.filter(pseudonym)
+register.simple_tag(can_train)

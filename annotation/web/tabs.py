@@ -16,6 +16,7 @@ TABS = (
     ("workers", _("Workers")),
     ("reviews", _("Review")),
     ("releases", _("Releases")),
+    ("models", _("Models")),
     ("people", _("People")),
     ("log", _("Log")),
     ("settings", _("Settings")),

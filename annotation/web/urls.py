@@ -37,6 +37,7 @@ campaign_pages: list[URLPattern | URLResolver] = [
     path("releases/new/", releases.publish, name="publish"),
     path("releases/<int:number>/download/", releases.download, name="download"),
     path("releases/<int:number>/share/", releases.share, name="share"),
+    path("models/", include("annotation.web.training.urls")),
     path("people/", people.people, name="people"),
     path("people/<int:member_id>/", people.change_member, name="change-member"),
     path("invitations/<int:invitation_id>/cancel/", people.uninvite, name="uninvite"),

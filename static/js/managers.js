@@ -19,7 +19,7 @@ async function followJob(panel) {
 
 async function keepFresh(section) {
   for (;;) {
-    await pause(5000);
+    await pause(1000 * (section.dataset.refresh || 5));
     const html = document.hidden ? null : await (await fetched(location.pathname))?.text();
     const fresh = html && new DOMParser().parseFromString(html, "text/html").getElementById(section.id);
     if (fresh) section.replaceChildren(...fresh.childNodes);

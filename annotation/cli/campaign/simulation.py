@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from annotation.cli import intake_options as given
-from annotation.cli.campaign import options
+from annotation.cli.campaign import options, ranking
 from annotation.cli.campaign.shell import campaign_named, wait_for
 from annotation.cli.campaign.texts import finish_import
 from annotation.models import Campaign, Job
-from annotation.services.simulating import Crowd, outcome_of, start_simulation
+from annotation.services.simulating import Crowd, let_crowd_in, outcome_of, start_simulation
 
 app = typer.Typer()
 
@@ -33,12 +33,17 @@ def simulate(
     sample: options.Sample = None,
     seed: options.Seed = 0,
     budget: options.Budget = None,
+    model: Annotated[
+        str | None, typer.Option(help=f"Ask its least sure questions first. {ranking.MODEL}")
+    ] = None,
 ) -> None:
     """Create a campaign from an expert corpus, let simulated workers finish it, and print JSON."""
+    resolver = ranking.resolver_named(model) if model else None
     upload = start_simulation(
         user=None,
         files=[(source.name, source.path) for source in given.sources(files)],
         crowd=Crowd(spammers=spammers, from_text=from_text),
+        waits=resolver is not None,
         name=name.strip(),
         **options.voting(votes, threshold, rule, quality_control),
         cases=list(given.parse_cases(cases)),
@@ -47,6 +52,9 @@ def simulate(
         budget=budget,
     )
     finish_import(upload)
+    if resolver:
+        ranking.finish_ranking(upload.campaign, resolver)
+        let_crowd_in(upload.campaign)
     for job in upload.campaign.jobs.filter(kind=Job.Kind.SIMULATE):
         wait_for(job, "Simulating workers")
     print(json.dumps(outcome_of(campaign_named(name)), indent=2))

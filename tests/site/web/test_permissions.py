@@ -1,12 +1,15 @@
 """Every URL, with every role. A new view fails here until ALLOWED says who may use it."""
 
+import io
+
 import pytest
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from annotation.services import ordering, sharing, teams
+from annotation.models import Job
+from annotation.services import corpora, jobs, ordering, predicting, sharing, teams, training
 from tests.site import builders
 from tests.site.teams import bearer, browser_of, member, released
 
@@ -25,6 +28,7 @@ def each(people, names):
 # A pair is who may read and who may write.
 ALLOWED = {
     **each(ANYONE, "login invitation public-release public-download api-schema api-docs"),
+    "health": ANYONE,
     **each(USERS, "campaigns account change-password logout"),
     **each(CREATORS, "new-campaign new-sample"),
     **each(MANAGERS, "overview change-state settings texts change-upload job questions exclude"),
@@ -35,6 +39,11 @@ ALLOWED = {
     **each(MANAGERS, "api-campaign api-state api-uploads api-upload api-jobs api-job api-votes"),
     **each(MANAGERS, "api-questions api-question api-workers api-worker api-block api-restore"),
     **each((RESEARCHERS, MANAGERS), "api-releases api-release api-download"),
+    **each(RESEARCHERS, "models role-models upload-corpus remove-corpus model change-model"),
+    **each(RESEARCHERS, "download-model api-corpora api-corpus api-models api-model api-cancel"),
+    **each(RESEARCHERS, "api-resume api-model-download api-predictions"),
+    **each(MANAGERS, "question-order api-question-order"),
+    "api-prediction": {"researcher"},  # whose prediction it is
     "api-sharing": MANAGERS,
     "api-campaigns": (USERS, CREATORS),
     "api-not-found": set(),
@@ -75,7 +84,7 @@ def things_in(campaign, manager):
     study = ordering.set_study(
         campaign=campaign, id_parameter="id", completion_url="https://example.org/"
     )
-    return {
+    return researchers_things(campaign, release) | {
         "campaign_id": campaign.id,
         "upload_id": campaign.uploads.get().id,
         "job_id": release.job_id,
@@ -93,6 +102,17 @@ def things_in(campaign, manager):
         "part": 1,
         "file_id": campaign.result_files.create(name="results.csv", digest="0").id,
     }
+
+
+def researchers_things(campaign, release):
+    owner = {"campaign": campaign, "user": campaign.memberships.get(role="researcher").user}
+    corpus = corpora.upload_corpus(**owner, task="roles", name="a.csv", content=io.BytesIO())
+    jobs.note_runner("elsewhere", Job.Queue.TRAINING)  # so that this needs no extra
+    model = training.start_training(**owner, task="arguments", release=release)
+    model.scores = {"dev": {}, "test": {}}
+    model.save()
+    prediction = predicting.ask(model=model, user=owner["user"], text="読んだ。")
+    return {"corpus_id": corpus.id, "model_id": model.id, "prediction_id": prediction.id}
 
 
 def address(entry, parameters, things):

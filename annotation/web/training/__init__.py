@@ -1,0 +1,1 @@
+"""The Models tab: training, comparing and trying models."""

@@ -1,0 +1,122 @@
+from django.core.exceptions import ValidationError
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from annotation.models import Campaign, Role, Task, TrainedModel
+from annotation.selectors import comparison
+from annotation.selectors.downloads import zip_of
+from annotation.selectors.training import finished_models, latest_ranking, may_change, models_of
+from annotation.services import corpora, predicting, ranking, training
+from annotation.web.managers.access import UserRequest, back, campaign_page
+from annotation.web.marketplaces.forms import showing_refusals
+from annotation.web.training import drawing, forms
+from annotation.web.training.curves import curves
+
+PAGES = {Task.ARGUMENTS.value: "models", Task.ROLES.value: "role-models"}
+
+
+@campaign_page(Role.RESEARCHER)
+def model_list(request: UserRequest, campaign: Campaign, task: Task) -> HttpResponseBase:
+    form = forms.TrainingForm(request.POST or None, campaign=campaign, task=task)
+    if form.is_valid():
+        with showing_refusals(form):
+            model = training.start_training(
+                campaign=campaign, user=request.user, task=task, **form.cleaned_data
+            )
+            return redirect("model", campaign.id, model.id)
+    models = list(models_of(campaign).filter(task=task))
+    split = "dev" if request.GET.get("split") == "dev" else "test"
+    files = campaign.corpora.filter(task=task).select_related("job").order_by("-id")
+    context = {
+        "tab": "models",
+        "task": task,
+        "form": form,
+        "models": models,
+        "split": split,
+        "tables": comparison.tables_of(reversed(models), split),
+        "corpora": [(corpus, may_change(corpus, request.user)) for corpus in files],
+    }
+    return render(request, "training/list.html", context)
+
+
+@campaign_page(Role.RESEARCHER)
+@require_POST
+def upload_corpus(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
+    task = Task.ROLES if request.POST.get("task") == Task.ROLES else Task.ARGUMENTS
+    if not (files := request.FILES.getlist("files")):
+        raise ValidationError(_("Choose at least one file."))
+    for file in files:
+        corpora.upload_corpus(
+            campaign=campaign, user=request.user, task=task, name=file.name or "", content=file
+        )
+    return redirect(PAGES[task], campaign.id)
+
+
+@campaign_page(Role.RESEARCHER)
+@require_POST
+def remove_corpus(request: UserRequest, campaign: Campaign, corpus_id: int) -> HttpResponseBase:
+    corpus = get_object_or_404(campaign.corpora, id=corpus_id)
+    corpora.remove_corpus(corpus=corpus, user=request.user)
+    return redirect(PAGES[corpus.task], campaign.id)
+
+
+@campaign_page(Role.RESEARCHER)
+def one_model(request: UserRequest, campaign: Campaign, model_id: int) -> HttpResponseBase:
+    """Its training while that lasts, and then its scores and a form to try it."""
+    model = get_object_or_404(models_of(campaign), id=model_id)
+    latest = model.predictions.filter(user=request.user).select_related("job").last()
+    initial = latest and (latest.examples[0] if latest.examples else {"text": latest.text})
+    shape = forms.ExampleForm if model.task == Task.ROLES else forms.TextForm
+    form = shape(request.POST or None, initial=initial)
+    if form.is_valid():
+        given = {"examples": [form.cleaned_data]} if model.task == Task.ROLES else form.cleaned_data
+        predicting.ask(model=model, user=request.user, **given)
+        return redirect("model", campaign.id, model.id)
+    labels = drawing.labels_of(latest.results or []) if latest and latest.text else []
+    context = {
+        "tab": "models",
+        "task": model.task,
+        "model": model,
+        "may_change": may_change(model, request.user),
+        "curves": curves(model.progress),
+        "scores": _scores(model),
+        "form": form,
+        "prediction": latest,
+        "labels": labels,
+        "stretches": drawing.stretches(latest.text, labels) if latest else [],
+    }
+    return render(request, "training/model.html", context)
+
+
+@campaign_page(Role.RESEARCHER)
+@require_POST
+def change_model(request: UserRequest, campaign: Campaign, model_id: int) -> HttpResponseBase:
+    model = get_object_or_404(models_of(campaign), id=model_id)
+    if "remove" in request.POST:
+        training.remove_model(model=model, user=request.user)
+        return redirect(PAGES[model.task], campaign.id)
+    change = training.resume_training if "resume" in request.POST else training.cancel_training
+    change(model=model, user=request.user)
+    return back(request)
+
+
+@campaign_page(Role.RESEARCHER)
+def download(request: UserRequest, campaign: Campaign, model_id: int) -> HttpResponseBase:
+    return zip_of(get_object_or_404(finished_models(campaign), id=model_id))
+
+
+@campaign_page()
+def question_order(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
+    form = forms.RankingForm(request.POST or None, user=request.user)
+    if form.is_valid():
+        ranking.rank_questions(campaign=campaign, user=request.user, **form.cleaned_data)
+        return redirect("question-order", campaign.id)
+    context = {"tab": "models", "form": form, "ranking": latest_ranking(campaign)}
+    return render(request, "training/order.html", context)
+
+
+def _scores(model: TrainedModel) -> list[tuple[str, list[float | None]]]:
+    scores = [(split, comparison.scores_of(model, split)) for split in comparison.SPLITS]
+    return [(split, row) for split, row in scores if any(score is not None for score in row)]
