@@ -37,9 +37,9 @@ class Svm(nn.Module):
         for name, tensor in tensors.items():
             self.register_buffer(name, tensor)
 
-    @torch.autocast("cpu", enabled=False)  # the terms of the sum nearly cancel
     def forward(self, batch: Sequence[Input]) -> Tensor:
-        return self.kernel(batch) @ self.weights + self.intercepts
+        with torch.autocast("cpu", enabled=False):  # the terms of the sum nearly cancel
+            return self.kernel(batch) @ self.weights + self.intercepts
 
     def kernel(self, batch: Sequence[Input]) -> Tensor:
         """By example and support vector."""

@@ -4,7 +4,7 @@ import json
 import struct
 import unicodedata
 from collections.abc import Callable, Collection, Sequence
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +41,7 @@ class Vectors:
     def __init__(self, table: torch.Tensor, words: Sequence[str] = (), tokenizer: Any = None):
         self.table, self._words, self._tokenizer = table.half(), list(words), tokenizer
         self._rows = {word: row for row, word in reversed(list(enumerate(words)))}
-        self.of: Callable[[str], torch.Tensor] = cache(self._look_up)
+        self.of: Callable[[str], torch.Tensor] = lru_cache(2**16)(self._look_up)
 
     @property
     def width(self) -> int:
