@@ -69,4 +69,8 @@ def referred_to(rows: QuerySet[Row], field: str, **lookup: int) -> Row:
 
 
 def _same_type(first: object, second: object) -> bool:
+    if isinstance(first, list) and isinstance(second, list):
+        return all(map(_same_type, first, second))
+    if isinstance(first, dict) and isinstance(second, dict):
+        return all(name in second and _same_type(first[name], second[name]) for name in first)
     return type(first) is type(second) or {type(first), type(second)} == {int, float}

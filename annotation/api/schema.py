@@ -38,6 +38,7 @@ def tighten_requests(result: dict[str, Any], **_: Any) -> dict[str, Any]:
         if name.endswith("Request"):
             schema["additionalProperties"] = False
             for field in schema["properties"].values():
-                if field.get("type") == "string" and "enum" not in field:
+                is_text = field.get("type") == "string" and field.get("format") != "binary"
+                if is_text and "enum" not in field:
                     field["pattern"] = NOT_BLANK if field.get("minLength") else ANY_TEXT
     return result

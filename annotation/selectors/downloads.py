@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 from zipfile import ZipFile, ZipInfo
 
-from django.http import StreamingHttpResponse
+from django.http import Http404, StreamingHttpResponse
 
 from annotation.models import TrainedModel
 
@@ -28,6 +28,8 @@ class _Outlet(io.RawIOBase):
 
 
 def zip_of(model: TrainedModel) -> StreamingHttpResponse:
+    if not model.folder.is_dir():  # it would pass for an empty archive
+        raise Http404
     headers = {"Content-Disposition": f'attachment; filename="{model.name}.zip"'}
     return StreamingHttpResponse(_chunks(model), content_type="application/zip", headers=headers)
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, Document, Event, Job, Question, Ranking, TrainedModel
 from annotation.services import jobs, loading, places
-from annotation.services.training import refuse_without_extra
+from annotation.services.training import as_refusal, refuse_without_extra
 from nlp.problems import InputError, Problem, gettext_noop
 from nlp.questions.records import Span
 from nlp.resolver.cards import read_card
@@ -25,7 +25,9 @@ def rank_questions(*, campaign: Campaign, user: User | None, model: TrainedModel
     """`model` is one of the site's finished resolvers, or any resolver's folder."""
     refuse_without_extra()
     row, folder = (None, model.resolve()) if isinstance(model, Path) else (model, model.folder)
-    if not _rankable(campaign, folder).exists():
+    with as_refusal():
+        rankable = _rankable(campaign, folder)
+    if not rankable.exists():
         raise ValidationError(_("No unasked question is in a case that this model was taught."))
     with places.locked(campaign.id):
         details = {"model": row.id if row else folder.name}

@@ -2,7 +2,8 @@
 
 import shutil
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -40,15 +41,21 @@ def start_training(*, campaign: Campaign, user: User, task: Task, **choices: Any
     model.encoder = model.encoder or settings.ENCODERS[0]
     if model.encoder not in settings.ENCODERS:
         raise ValidationError({"encoder": _("Choose one of the encoders that this site lists.")})
-    try:
+    with as_refusal():
         (_complete_roles if task == Task.ROLES else _complete_resolver)(model)
-    except InputError as error:
-        raise ValidationError(worded(error.problem._asdict())) from error
     with transaction.atomic():
         model.job = jobs.queue(campaign=campaign, kind=Job.Kind.TRAIN)
         model.save()
         campaign.events.create(user=user, action=Event.Action.TRAINED, details={"model": model.id})
     return model
+
+
+@contextmanager
+def as_refusal() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise ValidationError(worded(error.problem._asdict())) from error
 
 
 def refuse_without_extra() -> None:

@@ -20,7 +20,7 @@ async function followJob(panel) {
 async function keepFresh(section) {
   for (;;) {
     await pause(1000 * (section.dataset.refresh || 5));
-    const html = document.hidden ? null : await (await fetched(location.pathname))?.text();
+    const html = document.hidden ? null : await (await fetched(location.href))?.text();
     const fresh = html && new DOMParser().parseFromString(html, "text/html").getElementById(section.id);
     if (fresh) section.replaceChildren(...fresh.childNodes);
   }

@@ -34,6 +34,7 @@ def model_list(request: UserRequest, campaign: Campaign, task: Task) -> HttpResp
         "task": task,
         "form": form,
         "models": models,
+        "is_busy": not all(model.job.finished for model in models),
         "split": split,
         "tables": comparison.tables_of(reversed(models), split),
         "corpora": [(corpus, may_change(corpus, request.user)) for corpus in files],
@@ -67,7 +68,7 @@ def one_model(request: UserRequest, campaign: Campaign, model_id: int) -> HttpRe
     """Its training while that lasts, and then its scores and a form to try it."""
     model = get_object_or_404(models_of(campaign), id=model_id)
     latest = model.predictions.filter(user=request.user).select_related("job").last()
-    initial = latest and (latest.examples[0] if latest.examples else {"text": latest.text})
+    initial = {"text": latest.text, **next(iter(latest.examples), {})} if latest else None
     shape = forms.ExampleForm if model.task == Task.ROLES else forms.TextForm
     form = shape(request.POST or None, initial=initial)
     if form.is_valid():

@@ -111,6 +111,10 @@ def test_a_role_model_labels_a_resolvers_arguments(
     pairs = [{"predicate": verb, "argument": "本を"} for verb in ("買った", "買われた")]
     found = predict(campaign.trained_models.latest("id").id, examples=pairs)
     assert [example["role"] for example in found] == ["対象", None]
+    url = reverse("api-predictions", args=[campaign.id, resolver.id])
+    for pair, status in ((pairs[0], 409), (pairs[0] | {"lemma": "買う"}, 400)):
+        refused = client.post(url, {"examples": [pair]}, "application/json", headers=headers)
+        assert refused.status_code == status
     found = predict(resolver.id, text=tiny_models.story("母", "花", "すぐに帰った。"))
     assert [(x["argument"]["text"], x["omitted"], x["role"]) for x in found] == [
         ("母", False, "動作主"),

@@ -111,6 +111,7 @@ def researchers_things(campaign, release):
     model = training.start_training(**owner, task="arguments", release=release)
     model.scores = {"dev": {}, "test": {}}
     model.save()
+    model.folder.mkdir(parents=True)
     prediction = predicting.ask(model=model, user=owner["user"], text="読んだ。")
     return {"corpus_id": corpus.id, "model_id": model.id, "prediction_id": prediction.id}
 
