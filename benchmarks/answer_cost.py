@@ -9,20 +9,21 @@ web, job runner, and any database and broker.
 import argparse
 import json
 import os
+import socket
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 from benchmarks.paper_job import installation, write_raw_text
 from benchmarks.scripted import ScriptedWorker
-from benchmarks.servers import Server, Site
+from benchmarks.servers import DAREGA, HOST, Server, Site
 
 CLIENTS = 8
 PATROL_SECONDS = 6  # after the last answer, so that the job runner's share of it is counted
@@ -67,35 +68,41 @@ def in_django(site: Site, *arguments: object) -> str:
     return subprocess.check_output(command, env=site.environment, text=True)
 
 
-def set_quality_control(site: Site, on: bool) -> None:
-    change = f"Campaign.objects.update(quality_control={on})"
-    in_django(site, "manage.py", "shell", "-c", change)
+def shell(site: Site, code: str) -> str:
+    return in_django(site, "manage.py", "shell", "-c", code)
 
 
 def export_cost(site: Site, format: str) -> dict[str, float]:
-    command = [sys.executable, "-m", "annotation.cli", "campaign", "export", "paper", "--format"]
+    return cost_of(
+        [DAREGA, "campaign", "export", "paper", "--format", format], env=site.environment
+    )
+
+
+def cost_of(command: list[str], **options: Any) -> dict[str, float]:
     started = time.perf_counter()
-    with tempfile.TemporaryFile() as file:
-        process = subprocess.Popen([*command, format], env=site.environment, stdout=file)
+    with tempfile.TemporaryFile() as output:
+        process = subprocess.Popen(command, stdout=output, stderr=output, **options)
         _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise RuntimeError(f"the {format} export failed")
-        return {
-            "seconds": round(time.perf_counter() - started, 2),
-            "cpu_s": round(usage.ru_utime + usage.ru_stime, 2),
-            "peak_mb": usage.ru_maxrss // 1024,
-            "file_mb": round(file.tell() / 1e6),
-        }
+    if status:
+        raise RuntimeError(f"{command} failed")
+    return {
+        "seconds": round(time.perf_counter() - started, 2),
+        "cpu_s": round(usage.ru_utime + usage.ru_stime, 2),
+        "peak_mb": usage.ru_maxrss // 1024,
+    }
 
 
-def potato(python: str, driver: Path, corpus: Path) -> Iterator[str]:
-    with tempfile.TemporaryDirectory() as scratch:
-        port = Server()
-        port.folder.rmdir()
-        options = ["--port", port.port, "--corpus", corpus / "org", "--scratch", scratch]
-        command = [python, driver, "load", "export", "--clients", CLIENTS, *options]
-        for line in subprocess.check_output(list(map(str, command)), text=True).splitlines():
-            yield f"potato: {line}"
+def potato(python: str, driver: Path, corpus: Path) -> None:
+    """Its driver times the export by the clock, so that is run again here for its CPU time."""
+    with tempfile.TemporaryDirectory() as scratch, socket.create_server((HOST, 0)) as probe:
+        options = ["--port", probe.getsockname()[1], "--corpus", corpus / "org"]
+        probe.close()
+        command = [python, driver, "load", "export", "--clients", CLIENTS, "--scratch", scratch]
+        subprocess.run(list(map(str, command + options)), check=True)
+        for format in ("jsonl", "csv") * 3:
+            export = f"-m potato.export --config config.yaml --format {format} --output {format}"
+            figures = cost_of([python, *export.split()], cwd=Path(scratch, "export"))
+            report("Potato's export", format=format, **figures)
 
 
 def main() -> None:
@@ -106,7 +113,7 @@ def main() -> None:
     parser.add_argument("--potato", nargs=2, metavar=("PYTHON", "DRIVER"), help="potato_bench.py")
     arguments = parser.parse_args()
     if arguments.potato:
-        print(*potato(*arguments.potato, arguments.corpus), sep="\n", flush=True)
+        potato(*arguments.potato, arguments.corpus)
     with installation(arguments.postgresql) as (site, servers):
         write_raw_text(arguments.corpus, 3016, site.folder / "raw.jsonl")
         site.run("campaign", "create", "paper")
@@ -114,12 +121,14 @@ def main() -> None:
         link = site.run("campaign", "open", "paper").strip()
         questions = len(site.run("campaign", "export", "paper").split("\n")) - 1
         for on in (True, False):
-            set_quality_control(site, on)
+            shell(site, f"Campaign.objects.update(quality_control={on})")
             cost = cost_of_answers(servers, link, arguments.sets)
             report("fresh", quality_control=on, cpu_ms_per_answer=cost)
         in_django(site, "-m", "benchmarks.filling", "--complete", 7012)
-        for format in ("jsonl", "votes"):
+        shell(site, "Question.objects.filter(started=False).update(asked=False)")  # as Potato's job
+        for format in ("jsonl", "votes") * 3:
             report("export of 70,000 votes", format=format, **export_cost(site, format))
+        shell(site, "Question.objects.update(asked=True)")
         in_django(site, "-m", "benchmarks.filling", "--complete", questions * 9 // 10)
         report("90% complete", cpu_ms_per_answer=cost_of_answers(servers, link, arguments.sets))
 

@@ -128,6 +128,8 @@ class Campaign(models.Model):
     simulation = models.JSONField(null=True, blank=True, editable=False)  # its crowd's settings
     skill = models.JSONField(null=True, blank=True, editable=False)  # the latest fit's shared part
     sets_done = models.PositiveIntegerField(default=0, editable=False)  # spares the budget a count
+    # After a change of rule or quota, the questions past this id are yet to be settled again.
+    settled_to = models.BigIntegerField(null=True, blank=True, editable=False)
     unassessed = models.BooleanField(default=False, editable=False)
     assessed_vote = models.BigIntegerField(default=0, editable=False)
 

@@ -66,6 +66,10 @@ class Question(models.Model):
     winner = models.CharField(max_length=5, choices=Winner, default=Winner.NOTHING)
     unspecified_type = models.CharField(max_length=2, blank=True)
     check_answer = models.JSONField(null=True)  # the right options, if it can serve as a check
+    # Where the votes' strongest option could be compared with an expert's answer: the kind of that
+    # answer, and the option's kind if it is wrong.
+    expert_kind = models.CharField(max_length=11, blank=True)
+    mistaken_for = models.CharField(max_length=11, blank=True)
 
     class Meta:
         constraints = [
@@ -84,7 +88,7 @@ class Question(models.Model):
 
     @property
     def options(self) -> tuple[Option, ...]:
-        return (*(Option(Kind.PHRASE, *phrase) for phrase in self.phrases), *FIXED_OPTIONS)
+        return (*[Option(Kind.PHRASE, *phrase) for phrase in self.phrases], *FIXED_OPTIONS)
 
     def text_at(self, start: int, end: int) -> str:
         return self.excerpt[start - self.excerpt_start : end - self.excerpt_start]

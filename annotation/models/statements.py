@@ -5,6 +5,12 @@ A statement that needs a partial index repeats its condition; a test reads the q
 
 CAMPAIGN_LINK = "SELECT link FROM annotation_campaign WHERE id = %s"
 
+WAY_BACK = """
+    SELECT s.completion_url, o.pass_phrase FROM annotation_paidlink l
+    LEFT JOIN annotation_study s ON s.campaign_id = l.campaign_id AND l.participant <> ''
+    LEFT JOIN annotation_order o ON o.id = l.order_id
+    WHERE l.id = %s"""
+
 OVERDUE_LEASE = "SELECT 1 FROM annotation_voteset WHERE campaign_id = %s AND expires <= %s LIMIT 1"
 
 ANY_VOTE = "SELECT 1 FROM annotation_vote WHERE worker_id = %s LIMIT 1"
@@ -61,6 +67,7 @@ PLACE_TAKERS = """
     WHERE question_id IN (%s) AND standing IN ('counted', 'spare')"""
 
 SKILLS = "SELECT id, skill FROM annotation_worker WHERE id IN (%s) AND skill IS NOT NULL"
+SAVE_SKILL = "UPDATE annotation_worker SET skill = %s WHERE id = %s"
 
 FACTS = """
     SELECT q.id, q.phrases, q.held, q.expert, r.ticks, r.is_check
@@ -70,5 +77,5 @@ FACTS = """
 SAVE_DERIVED = """
     UPDATE annotation_question
     SET quota = %s, counted = %s, tally = %s, strengths = %s, support = %s, winner = %s,
-        unspecified_type = %s, check_answer = %s
+        unspecified_type = %s, check_answer = %s, expert_kind = %s, mistaken_for = %s
     WHERE id = %s"""

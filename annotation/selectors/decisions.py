@@ -1,6 +1,5 @@
 """Where each question stands at the campaign's present threshold."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypedDict
@@ -52,6 +51,8 @@ def crowd_status_at(campaign: Campaign, level: float) -> Case:
     ]
     if campaign.state != Campaign.State.CLOSED:
         rules.insert(0, When(counted__lt=F("quota"), then=Value(Status.COLLECTING)))
+    if campaign.settled_to is not None:  # what is stored may still follow the old rule
+        rules.insert(0, When(id__gt=campaign.settled_to, then=Value(Status.COLLECTING)))
     return Case(*rules, default=Value(Status.UNDECIDED))
 
 
@@ -109,11 +110,17 @@ def labels_by_level(campaign: Campaign) -> list[Bar]:
     reviews = Review.objects.filter(question__campaign=campaign, question__asked=True)
     reviewed = reviews.exclude(ticks=[]).count()
     labelled = crowd_labelled(campaign).filter(review=None)
-    supports = sorted(labelled.values_list("support", flat=True))
+    counts = labelled.aggregate(**count_at_levels(campaign))
     return [
-        Bar(level, reviewed + len(supports) - bisect_left(supports, level))
-        for level in levels(campaign)
+        Bar(level, reviewed + n) for level, n in zip(levels(campaign), counts.values(), strict=True)
     ]
+
+
+def count_at_levels(campaign: Campaign) -> dict[str, Count]:
+    return {
+        f"level_{number}": Count("id", filter=Q(support__gte=level))
+        for number, level in enumerate(levels(campaign))
+    }
 
 
 def typed_answers(questions: Sequence[Question]) -> dict[int, list[str]]:

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from annotation.models import Campaign, Document, Question, Vote
-from annotation.models.votes import pseudonym
+from annotation.models.votes import pseudonym, ticks_in
 from annotation.selectors.decisions import Decided, Label, Status, label_for, with_status
 from nlp.document import Tag
 from nlp.formats.csv_export import csv_chunks
@@ -16,12 +17,17 @@ from nlp.formats.knp_export import file_id, retag
 from nlp.questions import records
 from nlp.questions.records import Kind, Option, Span
 
-BATCH = 200
+BATCH = 400
 SPLITS = ("train", "dev", "test")
 REFERENTS = {Kind.AUTHOR: "著者", Kind.READER: "読者"}
 VOTE_COLUMNS = (
     *("question", "worker", "label", "document", "case", "predicate", "answer"),
     *("unspecified_type", "other_text", "milliseconds", "standing", "source"),
+)
+_JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False)
+_EXPORTED = (
+    *("document", "case", "phrase", "start", "end", "wording", "blank", "excerpt", "excerpt_start"),
+    *("phrases", "counted", "tally", "strengths", "winner", "unspecified_type", "review"),
 )
 
 
@@ -38,7 +44,7 @@ def question_lines(campaign: Campaign) -> Iterator[str]:
     for document, questions in _with_questions(campaign, "text"):
         for question in questions:
             record = question_record(campaign, document, question)
-            yield json.dumps(record, ensure_ascii=False) + "\n"
+            yield _JSON.encode(record) + "\n"
 
 
 def question_record(campaign: Campaign, document: Document, question: Decided) -> dict[str, Any]:
@@ -138,23 +144,24 @@ def _vote_rows(campaign: Campaign, votes: QuerySet[Vote]) -> Iterator[tuple[obje
         votes_on = defaultdict(list)
         for _, question_id, *vote in sorted(
             votes.filter(question__in=questions).values_list(
-                *("id", "question_id", "worker_id", "ticks"),
+                *("id", "question_id", "worker_id", Cast("ticks", TextField())),
                 *("unspecified_type", "other_text", "milliseconds", "standing"),
             )
         ):
             votes_on[question_id].append(vote)
-        for question in questions.order_by("id") if votes_on else ():
-            labels, answers = zip(*(_named(question, o) for o in question.options), strict=True)
+        shown = questions.only("document", "case", "wording", "phrases", "excerpt", "excerpt_start")
+        source = campaign.source
+        for question in shown.order_by("id") if votes_on else ():
+            name, options = question_name(question.id), question.options
             about = names[question.document_id], question.case, question.wording
+            cells: dict[str, tuple[str, ...]] = {}  # most of a question's votes are alike
             for worker_id, ticks, *details in votes_on[question.id]:
-                yield (
-                    *(question_name(question.id), pseudonym(worker_id)),
-                    "|".join(labels[tick] for tick in ticks),
-                    *about,
-                    "|".join(answers[tick] for tick in ticks),
-                    *details,
-                    campaign.source,
-                )
+                if ticks not in cells:
+                    labels, answers = zip(
+                        *[_named(question, options[t]) for t in ticks_in(ticks)], strict=True
+                    )
+                    cells[ticks] = "|".join(labels), *about, "|".join(answers)
+                yield name, pseudonym(worker_id), *cells[ticks], *details, source
 
 
 def _named(question: Question, option: Option) -> tuple[str, str]:
@@ -167,7 +174,8 @@ def _named(question: Question, option: Option) -> tuple[str, str]:
 def _with_questions(campaign: Campaign, *fields: str) -> Iterator[tuple[Document, list[Decided]]]:
     for documents in _batches(documents_of(campaign).only("name", "text_digest", *fields)):
         questions = defaultdict(list)
-        for question in with_status(campaign, Question.objects.filter(document__in=documents)):
+        rows = Question.objects.filter(document__in=[document.id for document in documents])
+        for question in with_status(campaign, rows.only(*_EXPORTED)):
             questions[question.document_id].append(question)
         for document in documents:
             yield document, questions[document.id]

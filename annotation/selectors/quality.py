@@ -3,13 +3,12 @@
 from collections import Counter
 from typing import NamedTuple
 
-from annotation.models import Campaign
-from annotation.models.questions import kinds_of
-from annotation.selectors.decisions import crowd_labelled, levels
+from django.db.models import QuerySet
+
+from annotation.models import Campaign, Question
+from annotation.selectors.decisions import count_at_levels, crowd_labelled, levels
 from annotation.selectors.workers import voted
 from nlp.aggregation.agreement import Interval, alpha, proportion_interval
-from nlp.questions.experts import ExpertAnswer
-from nlp.questions.records import Kind
 
 ALPHA_QUESTIONS = 1000
 
@@ -28,40 +27,33 @@ class Agreement(NamedTuple):
         return proportion_interval(self.right, self.labels)
 
 
-class Judged(NamedTuple):
-    question_id: int
-    support: float
-    option: int
-    kind: Kind
-    expert: ExpertAnswer
-
-    @property
-    def is_right(self) -> bool:
-        return self.option in self.expert.options
-
-
 class Comparison(NamedTuple):
     agreements: list[Agreement]
-    accepted: list[Judged]  # at the campaign's level
-    confusion: Counter[tuple[Kind, Kind]]  # wrong labels, by the expert's kind and the crowd's
+    # At the campaign's level: right labels by the expert's kind, wrong ones by the crowd's too.
+    right: Counter[str]
+    confusion: Counter[tuple[str, str]]
+
+
+def judged_questions(campaign: Campaign) -> QuerySet[Question]:
+    """Only the crowd's strongest option is judged. Reviews play no part."""
+    return crowd_labelled(campaign).exclude(expert_kind="")
 
 
 def comparison_of(campaign: Campaign) -> Comparison:
-    """Judges the crowd's strongest option alone. Reviews play no part."""
-    questions = crowd_labelled(campaign).filter(expert__isnull=False).order_by("id")
-    judged = [
-        Judged(pk, support, option, kinds_of(phrases)[option], ExpertAnswer(*expert or ()))
-        for pk, support, [(option, _), *_], phrases, expert in questions.values_list(
-            "id", "support", "strengths", "phrases", "expert"
-        )
-    ]
-    agreements = []
-    for level in levels(campaign):
-        labels = [label.is_right for label in judged if label.support >= level]
-        agreements.append(Agreement(level, len(labels), sum(labels)))
-    accepted = [label for label in judged if label.support >= campaign.level]
-    wrong = Counter((label.expert.kind, label.kind) for label in accepted if not label.is_right)
-    return Comparison(agreements, accepted, wrong)
+    groups = judged_questions(campaign).values_list("expert_kind", "mistaken_for")
+    all_levels = levels(campaign)
+    labels, hits = Counter[float](), Counter[float]()
+    right, confusion = Counter[str](), Counter[tuple[str, str]]()
+    for expert_kind, mistaken_for, *counts in groups.annotate(**count_at_levels(campaign)):
+        by_level = dict(zip(all_levels, counts, strict=True))
+        labels.update(by_level)
+        if mistaken_for:
+            confusion[expert_kind, mistaken_for] = by_level[campaign.level]
+        else:
+            hits.update(by_level)
+            right[expert_kind] = by_level[campaign.level]
+    agreements = [Agreement(level, labels[level], hits[level]) for level in all_levels]
+    return Comparison(agreements, right, +confusion)
 
 
 def workers_alpha(campaign: Campaign) -> float | None:
@@ -69,4 +61,4 @@ def workers_alpha(campaign: Campaign) -> float | None:
     questions = campaign.questions.filter(asked=True, counted__gt=1)
     ids = list(questions.order_by("id").values_list("id", flat=True))
     spread = {ids[n * len(ids) // ALPHA_QUESTIONS] for n in range(ALPHA_QUESTIONS)} if ids else ()
-    return alpha(list(voted(campaign.questions.filter(id__in=spread))))
+    return alpha(list(voted(Question.objects.filter(id__in=spread))))

@@ -32,7 +32,7 @@ def skills_of(campaign: Campaign, worker_ids: Collection[Hashable]) -> Skills:
     if campaign.rule == Campaign.Rule.THRESHOLD or not campaign.skill:
         return NO_FIT
     fitted = sql.run(statements.SKILLS, list(worker_ids))
-    return Skills(campaign.skill, {pk: skill for pk, text in fitted if (skill := json.loads(text))})
+    return Skills(campaign.skill, {pk: json.loads(skill) for pk, skill in fitted})
 
 
 def voted(questions: QuerySet[Question]) -> Iterator[Voted]:

@@ -1,11 +1,12 @@
 """Judging checks and workers, and refitting skill, as votes come in."""
 
-from collections import Counter
+import json
+import time
 from collections.abc import Collection
 
-from django.db.models import Max, QuerySet, Sum
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Sum
 
-from annotation.models import Campaign, Job, Question, Vote, Worker
+from annotation.models import Campaign, Job, Question, Vote, Worker, sql, statements
 from annotation.selectors.workers import recent_conduct, skills_of, voted
 from annotation.services import jobs, places
 from annotation.services.blocking import set_worker_state
@@ -13,10 +14,13 @@ from nlp.aggregation.stopping import refit_due
 
 # A check is retired when so many workers in good standing have met it, and too few passed.
 CHECK_TRIALS, CHECK_PASS_RATE = 5, 0.6
+LATEST_TRIALS = 200
+PAUSE_SECONDS = 0.03  # between two batches: SQLite has no queue, so waiting voters need a gap
 
 
 def queue_assessments() -> None:
-    for campaign_id in Campaign.objects.filter(unassessed=True).values_list("id", flat=True):
+    due = Campaign.objects.filter(Q(unassessed=True) | Q(settled_to__isnull=False))
+    for campaign_id in due.values_list("id", flat=True):
         with places.locked(campaign_id) as campaign:
             assessments = campaign.jobs.filter(kind=Job.Kind.ASSESS)
             assessments.filter(state=Job.State.DONE).delete()
@@ -35,9 +39,15 @@ def assess(campaign_id: int) -> None:
         campaign.unassessed = False
         campaign.save(update_fields=["unassessed"])
         newest = Vote.objects.aggregate(id=Max("id", default=0))["id"]
+    while campaign.settled_to is not None:
+        time.sleep(PAUSE_SECONDS)
+        with places.locked(campaign_id) as campaign:
+            places.settle_onward(campaign)
     if campaign.quality_control:
         new = Vote.objects.filter(id__gt=campaign.assessed_vote, id__lte=newest)
-        _screen_after(campaign_id, new.filter(vote_set__campaign=campaign))
+        # As a join, SQLite would begin with all of the campaign's sets.
+        own = Exists(campaign.sets.filter(id=OuterRef("vote_set_id")))
+        _screen_after(campaign_id, new.filter(own))
     Campaign.objects.filter(id=campaign_id).update(assessed_vote=newest)
     if campaign.rule != Campaign.Rule.THRESHOLD and _needs_refit(campaign):
         _refit(campaign)
@@ -65,17 +75,18 @@ def _screen_after(campaign_id: int, new: QuerySet[Vote]) -> None:
 
 
 def _retire_failed_checks(new_checks: QuerySet[Vote]) -> None:
-    trials = Vote.objects.filter(
-        question__in=new_checks.values("question_id"),
-        question__check_retired=False,
-        question__check_answer__isnull=False,
-        standing=Vote.Standing.CHECK,
-    ).exclude(worker__state__in=Worker.BARRED)
-    met, passed = Counter[int](), Counter[int]()
-    for pk, right, ticks in trials.values_list("question_id", "question__check_answer", "ticks"):
-        met[pk] += 1
-        passed[pk] += not set(ticks).isdisjoint(right or ())
-    failed = [pk for pk, n in met.items() if n >= CHECK_TRIALS and passed[pk] < CHECK_PASS_RATE * n]
+    met = Question.objects.filter(id__in=new_checks.values("question_id"), check_retired=False)
+    trials = Vote.objects.filter(standing=Vote.Standing.CHECK).exclude(
+        worker__state__in=Worker.BARRED
+    )
+    failed = []
+    for pk, right in met.filter(check_answer__isnull=False).values_list("id", "check_answer"):
+        latest = trials.filter(question=pk).order_by("-worker_id")[:LATEST_TRIALS]
+        passed = [
+            not set(t).isdisjoint(right or ()) for t in latest.values_list("ticks", flat=True)
+        ]
+        if len(passed) >= CHECK_TRIALS and sum(passed) < CHECK_PASS_RATE * len(passed):
+            failed.append(pk)
     Question.objects.filter(id__in=failed).update(check_retired=True)
 
 
@@ -93,9 +104,14 @@ def _refit(campaign: Campaign) -> None:
     questions = campaign.questions.filter(started=True)
     skills = fit(voted(questions))
     for ids in places.batches(campaign.workers.values_list("id", flat=True)):
-        workers = [Worker(id=pk, skill=skills.workers.get(pk)) for pk in ids]
-        Worker.objects.bulk_update(workers, ["skill"])
+        fitted = [
+            (json.dumps(skills.workers[pk]) if pk in skills.workers else None, pk) for pk in ids
+        ]
+        with places.locked(campaign.id):
+            sql.run_each(statements.SAVE_SKILL, fitted)
     Campaign.objects.filter(id=campaign.id).update(skill=skills.shared)
     for ids in places.batches(questions.values_list("id", flat=True)):
         with places.locked(campaign.id) as current:
             places.settle(current, ids)
+        if len(ids) == places.BATCH:
+            time.sleep(PAUSE_SECONDS)

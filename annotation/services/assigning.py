@@ -72,7 +72,7 @@ def _offer(
     if campaign.quality_control and worker.practice_score is None:
         return NoSet.NEEDS_PRACTICE
     if not worker.id:
-        worker.save()
+        sql.save(worker)
     vote_set = VoteSet(
         campaign=campaign,
         worker=worker,
@@ -134,5 +134,5 @@ def _lease(campaign: Campaign, vote_set: VoteSet, question_ids: list[int], clien
     vote_set.client = client
     vote_set.held_ids = question_ids
     vote_set.expires = timezone.now() + timedelta(minutes=campaign.time_limit)
-    vote_set.save()
+    sql.save(vote_set)
     return vote_set

@@ -13,6 +13,7 @@ from annotation.services.deriving import first_quota
 from annotation.services.excluding import refresh_asked
 from nlp.document import CASES
 
+SETTLED_AT_ONCE = 2000  # questions; the job runner does the rest, while voting goes on
 SETTINGS = (
     "name",
     "quota",
@@ -66,8 +67,8 @@ def change_settings(*, campaign: Campaign, user: User | None, **settings: Any) -
         if changes.keys() & {"quota", "rule"}:
             untouched = campaign.questions.filter(started=False, review=None)
             untouched.update(quota=first_quota(campaign))
-            started = campaign.questions.filter(started=True)
-            places.settle(campaign, started.values_list("id", flat=True))
+            campaign.settled_to = 0
+            places.settle_onward(campaign, SETTLED_AT_ONCE)
             campaign.note_new_votes()
         if changes.keys() & {"sample_size", "seed"}:
             refresh_asked(campaign)

@@ -44,6 +44,8 @@ class Derived(NamedTuple):
     winner: str
     unspecified_type: str
     check_answer: str | None
+    expert_kind: str
+    mistaken_for: str
 
 
 def first_quota(campaign: Campaign) -> int:
@@ -77,6 +79,11 @@ def derive(campaign: Campaign, facts: Facts, counted: list[Cast], skills: Skills
     ]
     more = max(wanted(campaign, facts, counted, skills), facts.held)
     check = check_answer(facts, ticks, 0 if more else len(counted))
+    expert_kind = mistaken_for = ""
+    if facts.expert and labels:
+        expert, (strongest, _) = ExpertAnswer(*facts.expert), labels[0]
+        expert_kind = expert.kind
+        mistaken_for = "" if strongest in expert.options else kinds[strongest].value
     return Derived(
         quota=len(counted) + more,
         counted=len(counted),
@@ -86,6 +93,8 @@ def derive(campaign: Campaign, facts: Facts, counted: list[Cast], skills: Skills
         winner=_winner(kinds, decision),
         unspecified_type=max(UNSPECIFIED_TYPES, key=types.__getitem__) if types else "",
         check_answer=json.dumps(check) if check else None,
+        expert_kind=expert_kind,
+        mistaken_for=mistaken_for,
     )
 
 

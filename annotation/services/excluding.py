@@ -14,14 +14,16 @@ def set_excluded(*, target: Question | Document, excluded: bool) -> None:
     with places.locked(target.campaign_id) as campaign:
         target.excluded = excluded
         target.save(update_fields=["excluded"])
-        refresh_asked(campaign)
+        refresh_asked(campaign, target if isinstance(target, Document) else target.document)
 
 
-def refresh_asked(campaign: Campaign) -> None:
+def refresh_asked(campaign: Campaign, only: Document | None = None) -> None:
+    """`only` is the one document that has changed. A sample is always drawn afresh."""
     wanted = Q(excluded=False, document__excluded=False, document__upload__ready=True)
     if campaign.sample_size is None:
-        campaign.questions.filter(~wanted, asked=True).update(asked=False)
-        campaign.questions.filter(wanted, asked=False).update(asked=True)
+        questions = (only or campaign).questions
+        questions.filter(~wanted, asked=True).update(asked=False)
+        questions.filter(wanted, asked=False).update(asked=True)
         return
     sample = _sample(campaign, campaign.questions.filter(wanted), campaign.sample_size)
     asked = set(campaign.questions.filter(asked=True).values_list("id", flat=True))

@@ -52,6 +52,17 @@ def settle(campaign: Campaign, question_ids: Iterable[int]) -> None:
         _settle_batch(campaign, ids)
 
 
+def settle_onward(campaign: Campaign, count: int = BATCH) -> None:
+    """Settle the next started questions after `settled_to`, and move it on."""
+    if campaign.settled_to is None:
+        return
+    waiting = campaign.questions.filter(started=True, id__gt=campaign.settled_to).order_by("id")
+    ids = list(waiting.values_list("id", flat=True)[:count])
+    settle(campaign, ids)
+    campaign.settled_to = ids[-1] if len(ids) == count else None
+    campaign.save(update_fields=["settled_to"])
+
+
 def batches(ids: Iterable[int]) -> Iterator[list[int]]:
     listed = list(ids)
     return (listed[first : first + BATCH] for first in range(0, len(listed), BATCH))

@@ -1,9 +1,8 @@
 """Giving a set to a worker who comes by a paid link."""
 
-from django.db.models import Q
 from django.utils import timezone
 
-from annotation.models import Campaign, PaidLink, Study, VoteSet
+from annotation.models import Campaign, PaidLink, Study, VoteSet, sql
 from annotation.models.questions import HAS_ROOM
 from annotation.models.tokens import digest
 from annotation.services import places
@@ -38,10 +37,12 @@ def start_paid_set(*, link: PaidLink, worker_key: str, address: str = "") -> Vot
 
 def standing_outcome(campaign: Campaign, link: PaidLink, worker_key: str) -> VoteSet | NoSet | None:
     """What the link gives this worker with no new set: their code, their set, or a refusal."""
-    own = link.sets.filter(worker__key_digest=digest(worker_key))
-    if done_or_in_hand := own.filter(Q(code__isnull=False) | Q(expires__gt=timezone.now())).first():
-        return done_or_in_hand
-    if link.sets.exclude(code=None).exists():
+    sets, now = sql.load(VoteSet, "paid_link_id = %s", link.id), timezone.now()
+    for vote_set in sets:
+        done_or_in_hand = vote_set.code or (vote_set.expires and vote_set.expires > now)
+        if done_or_in_hand and vote_set.worker.key_digest == digest(worker_key):
+            return vote_set
+    if any(vote_set.code for vote_set in sets):
         return NoSet.LINK_USED
     waiting = campaign.state in (Campaign.State.DRAFT, Campaign.State.PAUSED)
     return NoSet.NOT_OPEN if waiting else None

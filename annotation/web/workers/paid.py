@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.models import PaidLink, Study
 from annotation.selectors.orders import participant_link
+from annotation.selectors.sets import paid_link_at
 from annotation.services.redeeming import admit_participant, standing_outcome, start_paid_set
 from annotation.web.workers import steps
 from annotation.web.workers.address import address_of
@@ -19,12 +20,12 @@ NO_PARTICIPANT = _("This link lacks your participant id. Open it from the site t
 
 @steps.worker_page
 def paid_link(request: HttpRequest, token: str) -> HttpResponse:
-    return _enter(request, get_object_or_404(PaidLink, token=token))
+    return _enter(request, paid_link_at(token))
 
 
 @steps.worker_page
 def practice(request: HttpRequest, token: str) -> HttpResponse:
-    link = get_object_or_404(PaidLink, token=token)
+    link = paid_link_at(token)
     key = _worker_key(request, link)
     return steps.practice_page(request, link.campaign, key, _entrance(link), paid=True)
 

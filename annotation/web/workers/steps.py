@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
@@ -21,7 +21,8 @@ from annotation.services.assigning import NoSet
 from annotation.services.practising import record_practice
 from annotation.web.cards import card_of, label_of
 from annotation.web.language import A_YEAR, WORKER_PAGES
-from annotation.web.workers.answers import read_form
+from annotation.web.workers.answers import Field, read_form
+from annotation.web.workers.frames import framed
 
 COOKIE = "darega_worker"
 APOLOGIES = {
@@ -39,7 +40,6 @@ APOLOGIES = {
         "your code again."
     ),
 }
-NEEDS_COOKIE = _("This task needs cookies. Allow them in your browser, then press Start again.")
 
 
 def worker_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -50,12 +50,15 @@ def worker_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse
 
 def welcome_page(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     """It reserves nothing, since link previews and scanners fetch it too."""
-    context = {
-        "campaign": campaign,
-        "examples": _explained(tuple(lessons_for(campaign, EXAMPLES)), get_language()),
-        "error": NEEDS_COOKIE if request.method == "POST" else "",
-    }
-    response = render(request, "workers/welcome.html", context)
+    response = framed(
+        request,
+        "workers/welcome.html",
+        _explained(tuple(lessons_for(campaign, EXAMPLES)), get_language()),
+        notice=campaign.notice,
+        size=campaign.set_size,
+        minutes=campaign.time_limit,
+        lacks_cookie=request.method == "POST",
+    )
     if not request.COOKIES.get(COOKIE):
         # Set before the first click, so that a double click is one worker.
         response.set_cookie(
@@ -89,10 +92,8 @@ def practice_page(
     lessons = lessons_for(campaign, PRACTICE)
     posted = request.POST if request.method == "POST" else None
     fields = read_form([_question_of(lesson) for lesson in lessons], posted)
-    refused = any(field.error for field in fields)
-    if posted is None or refused:
-        context = {"campaign": campaign, "fields": fields, "refused": refused}
-        return render(request, "workers/practice.html", context, status=400 if refused else 200)
+    if posted is None or any(field.error for field in fields):
+        return form_page(request, "workers/practice.html", fields, mark=campaign.pass_mark)
     marks = tuple(
         field.answer.ticks == (_right_option(lesson),)
         for lesson, field in zip(lessons, fields, strict=True)
@@ -100,14 +101,25 @@ def practice_page(
     score = sum(marks)
     passed = record_practice(campaign=campaign, worker_key=key, score=score)
     examples = _explained(tuple(lessons), get_language(), marks)
-    context = {"examples": examples, "score": score, "total": len(marks), "passed": passed}
-    return render(request, "workers/practised.html", context | {"entrance": entrance, "paid": paid})
+    context = {"score": score, "total": len(marks), "passed": passed, "entrance": entrance}
+    return framed(request, "workers/practised.html", examples, status=200, paid=paid, **context)
+
+
+def form_page(
+    request: HttpRequest, template: str, fields: list[Field], mark: int = 0
+) -> HttpResponse:
+    steps = "".join([f'<div class="card step">{field.html}</div>' for field in fields])
+    refused = any(field.error for field in fields)
+    status = 400 if refused else 200
+    return framed(
+        request, template, steps, status=status, refused=refused, size=len(fields), mark=mark
+    )
 
 
 def apology(
     request: HttpRequest, message: object, *, paid: bool = False, status: int = 200
 ) -> HttpResponse:
-    return render(request, "workers/sorry.html", {"message": message, "paid": paid}, status=status)
+    return framed(request, "workers/sorry.html", status=status, message=str(message), paid=paid)
 
 
 # Lessons are constants, and every new worker reads them.

@@ -1,16 +1,22 @@
 """From the campaign's link to the completion code."""
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import render
-from django.urls import reverse
+from django.utils.html import escape
 
-from annotation.models import Campaign
-from annotation.selectors.sets import campaign_at, campaign_link_of, questions_of, set_at
+from annotation.models import Campaign, VoteSet
+from annotation.selectors.sets import (
+    campaign_at,
+    campaign_link_of,
+    questions_of,
+    set_at,
+    way_back_from,
+)
 from annotation.services.assigning import NoSet, start_set
 from annotation.services.voting import submit_set
 from annotation.web.workers import steps
 from annotation.web.workers.address import address_of
 from annotation.web.workers.answers import read_form
+from annotation.web.workers.frames import framed
 
 
 @steps.worker_page
@@ -29,7 +35,7 @@ def welcome(request: HttpRequest, link: str) -> HttpResponse:
 def practice(request: HttpRequest, link: str) -> HttpResponse:
     campaign = campaign_at(link)
     key = request.COOKIES.get(steps.COOKIE)
-    return steps.practice_page(request, campaign, key, reverse("welcome", args=[link]))
+    return steps.practice_page(request, campaign, key, request.path.removesuffix("practice/"))
 
 
 @steps.worker_page
@@ -38,12 +44,20 @@ def answer_set(request: HttpRequest, token: str) -> HttpResponse:
     if vote_set.code:
         if request.method == "POST":
             return HttpResponseRedirect(request.path)
-        page = "workers/paid.html" if vote_set.paid_link_id else "workers/done.html"
-        return render(request, page, {"set": vote_set, "link": campaign_link_of(vote_set)})
+        return _code_page(request, vote_set)
     fields = read_form(questions_of(vote_set), request.POST if request.method == "POST" else None)
-    refused = any(field.error for field in fields)
-    if request.method == "POST" and not refused:
+    if request.method == "POST" and not any(field.error for field in fields):
         submit_set(vote_set=vote_set, answers=[field.answer for field in fields])
         return HttpResponseRedirect(request.path)
-    context = {"fields": fields, "refused": refused}
-    return render(request, "workers/set.html", context, status=400 if refused else 200)
+    return steps.form_page(request, "workers/set.html", fields)
+
+
+def _code_page(request: HttpRequest, vote_set: VoteSet) -> HttpResponse:
+    code = escape(vote_set.code)
+    if not vote_set.paid_link_id:
+        return framed(request, "workers/done.html", code, link=campaign_link_of(vote_set))
+    back_to, pass_phrase = way_back_from(vote_set)
+    empty = not vote_set.question_ids
+    return framed(
+        request, "workers/paid.html", code, back_to=back_to, pass_phrase=pass_phrase, empty=empty
+    )

@@ -5,6 +5,7 @@ from django.test import Client
 from django.urls import reverse
 
 from annotation.models import Vote, VoteSet, Worker
+from annotation.services.campaigns import change_settings
 from tests.site import builders
 from tests.site.builders import OTHER, SISTER, UNSPECIFIED
 
@@ -101,3 +102,17 @@ def test_markup_in_a_document_stays_text(make_campaign):
     assert "&lt;img/src=x&gt;" in page.text
     assert "<img" not in page.text
     assert "default-src 'self'" in page["Content-Security-Policy"]
+
+
+def test_markup_that_a_worker_types_stays_text(make_campaign):
+    browser, page = begin(make_campaign(2))
+    refused = browser.post(page.request["PATH_INFO"], {"q1-other": '"><img>', "q1-ms": '"><img>'})
+    assert 'value="&quot;&gt;&lt;img&gt;"' in refused.text
+    assert "<img" not in refused.text
+
+
+def test_a_kept_first_page_follows_the_settings(make_campaign, client):
+    campaign = make_campaign(notice="古い")
+    assert "古い" in client.get(f"/w/{campaign.link}/").text
+    change_settings(campaign=campaign, user=None, notice="<slot>")
+    assert "&lt;slot&gt;" in client.get(f"/w/{campaign.link}/").text
