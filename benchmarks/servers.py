@@ -1,6 +1,7 @@
 """Throwaway PostgreSQL, Redis and Darega servers on loopback, for benchmarks and tests."""
 
 import os
+import re
 import secrets
 import shutil
 import signal
@@ -10,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -24,12 +26,17 @@ class NotInstalledError(Exception):
 
 
 def wait_until(condition: Callable[[], Any], seconds: float = 90) -> Any:
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not (result := condition()):
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - started) > seconds:
             raise TimeoutError(f"still waiting after {seconds} s")
-        time.sleep(0.05)
+        time.sleep(min(0.05 + waited / 50, 0.5))
     return result
+
+
+def free_port() -> int:
+    with socket.create_server((HOST, 0)) as probe:
+        return probe.getsockname()[1]
 
 
 class Server:
@@ -38,8 +45,7 @@ class Server:
     stop_signal = signal.SIGTERM
 
     def __init__(self) -> None:
-        with socket.create_server((HOST, 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.folder = Path(tempfile.mkdtemp(prefix="darega-server-"))
         self.log = self.folder / "log"
         self.process: subprocess.Popen[bytes] | None = None
@@ -59,6 +65,17 @@ class Server:
         if self.process and self.process.poll() is None:
             self.process.send_signal(self.stop_signal)
             self.process.wait(30)
+
+    def processes(self, pattern: str = "") -> list[int]:
+        """The ids of this server's processes whose command matches. Linux only."""
+        found = []
+        for folder in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                if self.process and os.getsid(int(folder.name)) == self.process.pid:
+                    command = (folder / "cmdline").read_text().replace("\0", " ").strip()
+                    if command and re.search(pattern, command):
+                        found.append(int(folder.name))
+        return found
 
     def is_ready(self) -> bool:
         with socket.socket() as client:
@@ -96,6 +113,7 @@ class PostgreSQL(Server):
         super().__init__()
         self.programs = Path(initdb).resolve().parent
         self.fsync = fsync
+        self.options: list[str] = []
         self.user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
         if self.user:
             shutil.chown(self.folder, self.user)
@@ -110,7 +128,8 @@ class PostgreSQL(Server):
 
     def start(self) -> None:
         options = f"-D data -h {HOST} -p {self.port} -k {self.folder} -c fsync={self.fsync}"
-        self.launch([str(self.programs / "postgres"), *options.split()], user=self.user)
+        command = [str(self.programs / "postgres"), *options.split(), *self.options]
+        self.launch(command, user=self.user)
 
     def is_ready(self) -> bool:
         try:
@@ -119,13 +138,16 @@ class PostgreSQL(Server):
             return False
         return True
 
-    def new_database(self) -> str:
-        name = f"darega_{secrets.token_hex(4)}"
+    def new_database(self, name: str = "") -> str:
+        name = name or f"darega_{secrets.token_hex(4)}"
+        self.execute(f"CREATE DATABASE {name}")
+        return self._url(name)
+
+    def execute(self, statement: str) -> None:
         connection = psycopg2.connect(self._url("postgres"))
         connection.autocommit = True
-        connection.cursor().execute(f"CREATE DATABASE {name}")
+        connection.cursor().execute(statement)
         connection.close()
-        return self._url(name)
 
     def _url(self, database: str) -> str:
         return f"postgres://darega@{HOST}:{self.port}/{database}"
@@ -138,8 +160,9 @@ class Site(Server):
         super().__init__()
         self.url = f"http://{HOST}:{self.port}"
         self.serve_options: list[str] = []
+        self.home = self.folder / "home"
         self.environment = os.environ | {
-            "DAREGA_HOME": str(self.folder / "home"),
+            "DAREGA_HOME": str(self.home),
             "DAREGA_PUBLIC_URL": self.url,
             "DAREGA_DATABASE_URL": database_url,
             "DAREGA_BROKER_URL": broker_url,

@@ -4,17 +4,18 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.db import OperationalError
 
 from annotation.config import startup
 
 
 @contextmanager
-def opened() -> Iterator[None]:
+def opened(*, migrate: bool) -> Iterator[None]:
     try:
         startup.load()
-        startup.migrate()
+        if migrate:
+            startup.migrate()
         yield
     except ValidationError as error:
         fields = error.message_dict if hasattr(error, "error_dict") else {"__all__": error.messages}
@@ -27,5 +28,5 @@ def opened() -> Iterator[None]:
         )
     except OperationalError as error:
         sys.exit(f"Error: the database cannot be used. {error}")
-    except OSError as error:
+    except (ImproperlyConfigured, OSError) as error:
         sys.exit(f"Error: {error}")

@@ -14,6 +14,7 @@ class Command(NamedTuple):
     module: str  # in this package, with a Typer `app`
     summary: str
     needs_database: bool = False
+    migrates: bool = True
 
 
 COMMANDS = {
@@ -21,6 +22,9 @@ COMMANDS = {
     "runner": Command("runner", "Run a job runner alone.", needs_database=True),
     "campaign": Command("campaign", "Create, fill, open and export.", needs_database=True),
     "user": Command("user", "Accounts, passwords and API tokens.", needs_database=True),
+    "check": Command("check", "Say what is wrong.", needs_database=True, migrates=False),
+    "backup": Command("backup", "Save all data in a file.", needs_database=True, migrates=False),
+    "restore": Command("restore", "Load a backup.", needs_database=True, migrates=False),
     "questions": Command("questions", "Print the questions that files would give."),
     "aggregate": Command("aggregate", "Decide questions from a file of votes."),
     "replay": Command("replay", "Buy a file's votes as an adaptive campaign would."),
@@ -42,7 +46,7 @@ def _register(name: str, command: Command) -> None:
     )
     def run(context: typer.Context) -> None:
         database = command.needs_database and import_module("annotation.cli.database")
-        with database.opened() if database else nullcontext():
+        with database.opened(migrate=command.migrates) if database else nullcontext():
             module = import_module(f"annotation.cli.{command.module}")
             module.app(args=context.args, prog_name=f"darega {name}")
 

@@ -13,6 +13,7 @@ import typer
 from django.conf import settings
 from django.db import connection
 
+from annotation.config import startup
 from annotation.selectors import links
 from annotation.services.accounts import invite_first_manager
 from nlp.training.extra import has_extra
@@ -71,9 +72,10 @@ def _keep_running(commands: list[list[str]], listener: int) -> None:
 def _start(module_and_arguments: list[str], listener: int) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
         [sys.executable, "-m", *module_and_arguments],
+        stdin=subprocess.PIPE,
         pass_fds=[listener],
         cwd=settings.HOME,  # where no stray tasks.py can hide our package
-        env=os.environ | {"DAREGA_HOME": str(settings.HOME)},
+        env=os.environ | {"DAREGA_HOME": str(settings.HOME), startup.SERVED: "1"},
     )
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+SECRET_KEY = "secret-key"
+
 
 def prepare(home: Path) -> None:
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -22,7 +24,7 @@ def locked(home: Path) -> Iterator[None]:
 
 
 def secret_key(home: Path) -> str:
-    path = home / "secret-key"
+    path = home / SECRET_KEY
     if not path.exists():
         with locked(home):
             if not path.exists():

@@ -1,10 +1,11 @@
-"""One set of settings for the laptop and the server. docs/settings.md lists the variables."""
+"""One set of settings for the laptop and the server. docs/deployment.md lists the variables."""
 
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from annotation.config import home
 
@@ -18,16 +19,37 @@ DEBUG = False
 
 PUBLIC_URL = env.str("PUBLIC_URL", "").rstrip("/")
 _public = urlsplit(PUBLIC_URL)
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
-if _public.hostname:
+LOCAL_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+ALLOWED_HOSTS = [*LOCAL_HOSTS]
+if PUBLIC_URL:
+    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+        raise ImproperlyConfigured(
+            "DAREGA_PUBLIC_URL must be an address with no path, like https://darega.example.org."
+        )
     ALLOWED_HOSTS.append(_public.hostname)
-    CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
-if _public.scheme == "https":
-    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc.lower()}"]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 
-if env.str("DATABASE_URL", ""):
+# Anyone can write a forwarded header, so it counts only where every request has passed a proxy.
+BEHIND_PROXY = env.bool("BEHIND_PROXY", False)
+_outermost = []
+if BEHIND_PROXY:
+    if _public.scheme != "https":
+        raise ImproperlyConfigured("DAREGA_BEHIND_PROXY needs an https:// DAREGA_PUBLIC_URL.")
+    _outermost = ["annotation.web.proxy.use_forwarded_address"]
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+elif _public.scheme == "https":
+    _outermost = ["annotation.web.proxy.allow_local_cookies"]
+
+if _database_url := env.str("DATABASE_URL", ""):
+    if not _database_url.startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured("DAREGA_DATABASE_URL must be like postgres://user@host/name.")
     _database = env.db("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}
+    _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 else:
     _database = {
         "ENGINE": "django.db.backends.sqlite3",
@@ -50,9 +72,17 @@ if CELERY_BROKER_URL.startswith("filesystem:"):
         "control_folder": str(HOME / "broker" / "control"),
         "polling_interval": 0.25,
     }
+else:
+    # A page that queues a job must not wait for a Redis that is down.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "max_retries": 0,
+        "socket_connect_timeout": 2,
+        "socket_timeout": 5,
+    }
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # job runners look for waiting jobs themselves
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 
 # The only encoders that pages and the API may load: Hugging Face names, or folders.
@@ -71,6 +101,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    *_outermost,
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -159,6 +190,10 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
 }
 
+FILE_UPLOAD_HANDLERS = [
+    "annotation.web.uploads.GuardedUploadHandler",
+    "django.core.files.uploadhandler.TemporaryFileUploadHandler",
+]
 DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
 
@@ -173,5 +208,9 @@ LOGGING = {
     "formatters": {"safe": {"()": "annotation.config.logs.SecretHidingFormatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "safe"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"level": "WARNING"}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "gunicorn.error": {"handlers": ["console"], "propagate": False},
+    },
 }

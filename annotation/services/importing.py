@@ -13,6 +13,7 @@ from annotation.services import jobs, places
 from annotation.services.campaigns import set_state
 from annotation.services.deriving import Facts, check_answer, first_quota
 from annotation.services.excluding import refresh_asked
+from annotation.services.spreading import pile_for
 from nlp.intake import Assumed, Entry, IntakeOptions, Source, intake
 from nlp.intake.experts import with_answers
 from nlp.intake.report import ALREADY_IMPORTED, Report
@@ -66,7 +67,8 @@ def _batches(job: Job, upload: Upload, report: Report) -> Iterator[list[Item]]:
     reanalysis = options if (upload.campaign.simulation or {}).get("from_text") else None
     taken_ids = upload.campaign.documents.values_list("name", flat=True)
     batch = []
-    for found in intake(sources, options, progress=note_progress, taken_ids=taken_ids):
+    pile = pile_for(job)
+    for found in intake(sources, options, progress=note_progress, taken_ids=taken_ids, pile=pile):
         item = (
             with_answers(found, reanalysis) if upload.expert and isinstance(found, Entry) else found
         )

@@ -6,7 +6,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import (
+    DatabaseError,
+    IntegrityError,
+    InterfaceError,
+    OperationalError,
+    connection,
+    transaction,
+)
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -69,6 +76,10 @@ def perform(job_id: int, work: Callable[[Job], None]) -> None:
         _fail(_attempt(job), error.problem)
     except Exception as error:
         logger.exception("Job %s failed", job.id)
+        if isinstance(error, InterfaceError | OperationalError):
+            # The database was restarted, or busy. If it is still away, the job is revived later.
+            connection.close()
+            _attempt(job).filter(attempt__lt=MAX_ATTEMPTS).update(state=Job.State.WAITING)
         _fail(_attempt(job), Problem(FAILED, {"reason": f"{type(error).__name__}: {error}"}))
     except KeyboardInterrupt:
         _attempt(job).update(state=Job.State.WAITING)

@@ -1,5 +1,6 @@
 """Keeping a manager's files and queueing their import."""
 
+import errno
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -26,16 +27,19 @@ def upload_files(
     """`options` are those of IntakeOptions that the campaign does not set."""
     upload = Upload(campaign=campaign, files=[], expert=expert, opens_campaign=opens_campaign)
     upload.options = options | _campaign_options(campaign)
-    upload.folder.mkdir()
     try:
+        upload.folder.mkdir()
         for position, (name, content) in enumerate(files):
             _copy(content, upload.folder / str(position))
             upload.files.append(name)
         with transaction.atomic():
             upload.job = jobs.queue(campaign=campaign, kind=Job.Kind.IMPORT)
             upload.save()
-    except BaseException:
-        shutil.rmtree(upload.folder)
+    except BaseException as error:
+        shutil.rmtree(upload.folder, ignore_errors=True)
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            message = _("The server's disk has no room for these files. Make room, then try again.")
+            raise ValidationError(message) from error
         raise
     return upload
 

@@ -1,0 +1,41 @@
+"""`darega backup`"""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from django.conf import settings
+
+from annotation.selectors.backups import write_backup
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def backup(
+    file: Annotated[Path, typer.Argument(help="A new zip file, or - for standard output.")],
+) -> None:
+    """Save the database and the files, while voting goes on. The backup holds every secret."""
+    if str(file) == "-":
+        if sys.stdout.isatty():
+            sys.exit("Error: send the output to a file. In Compose, that needs `exec -T`.")
+        write_backup(sys.stdout.buffer)
+        sys.stdout.flush()
+        return
+    if file.exists():
+        sys.exit(f"Error: {file} exists. Name a new file.")
+    if file.resolve().is_relative_to(settings.HOME):
+        sys.exit(f"Error: a backup inside {settings.HOME} would be lost with it. Put it elsewhere.")
+    draft = file.with_name(f"{file.name}.{os.getpid()}.part")
+    draft.touch(0o600)
+    try:
+        with draft.open("wb") as output:
+            write_backup(output)
+            output.flush()
+            os.fsync(output)
+        draft.rename(file)
+    finally:
+        draft.unlink(missing_ok=True)
+    print(f"Saved {file}. It holds every link and code, so keep it private.", file=sys.stderr)

@@ -1,0 +1,36 @@
+"""What changes when HTTPS ends in front of Darega, at a reverse proxy or a tunnel."""
+
+from contextlib import suppress
+from ipaddress import ip_address
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.http.request import split_domain_port
+
+from annotation.web.language import View
+
+
+def use_forwarded_address(get_response: View) -> View:
+    """The proxy appends the address that it sees. Whatever stands before it, a client wrote."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        last = request.META.get("HTTP_X_FORWARDED_FOR", "").rpartition(",")[2]
+        with suppress(ValueError):
+            request.META["REMOTE_ADDR"] = str(ip_address(last.strip()))
+        return get_response(request)
+
+    return middleware
+
+
+def allow_local_cookies(get_response: View) -> View:
+    """Beside a tunnel, a script on plain http://127.0.0.1 would never send a secure cookie back."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        host, _ = split_domain_port(request.META.get("HTTP_HOST", ""))
+        if host in settings.LOCAL_HOSTS and not request.is_secure():
+            for cookie in response.cookies.values():
+                cookie["secure"] = False
+        return response
+
+    return middleware

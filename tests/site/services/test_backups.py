@@ -1,0 +1,140 @@
+import io
+import json
+import shutil
+import threading
+import zipfile
+
+import pytest
+from django.apps import apps
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+
+from annotation.models import Campaign, Vote
+from annotation.selectors import backups
+from annotation.services.restoring import restore
+from tests.site import builders
+from tests.site.builders import BROTHER, OTHER
+from tests.site.teams import released
+
+
+@pytest.fixture(autouse=True)
+def home(settings, tmp_path):
+    settings.HOME = tmp_path / "home"
+    empty(settings.HOME)
+    return settings.HOME
+
+
+@pytest.fixture
+def campaign(make_campaign):
+    campaign = make_campaign(2, quota=2, threshold=1)
+    builders.vote(campaign)
+    return campaign
+
+
+def empty(home):
+    shutil.rmtree(home, ignore_errors=True)
+    for name in ("uploads", "releases"):
+        (home / name).mkdir(parents=True)
+
+
+def lose_everything(home):
+    call_command("flush", interactive=False)
+    empty(home)
+
+
+def backed_up():
+    backups.write_backup(file := io.BytesIO())
+    return file
+
+
+def altered(backup, change):
+    with zipfile.ZipFile(backup) as original:
+        members = {name: original.read(name) for name in original.namelist()}
+    change(members)
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as copy:
+        for name, content in members.items():
+            copy.writestr(name, content)
+    return file
+
+
+def everything(home):
+    models = apps.get_models(include_auto_created=True)
+    files = {path: path.read_bytes() for path in home.rglob("*/*") if path.is_file()}
+    return files | {model: list(model._base_manager.order_by("pk").values()) for model in models}
+
+
+def test_every_row_and_file_comes_back_and_voting_goes_on(campaign, home):
+    builders.vote(campaign, BROTHER, OTHER, other_text='改行\n\u2028"\\ %s 😀')
+    released(campaign)
+    (home / "models/one").mkdir(parents=True)
+    (home / "models/one/weights").write_bytes(bytes(range(256)))
+    before, backup = everything(home), backed_up()
+    with pytest.raises(ValidationError, match="has data already"):
+        restore(backup)
+    assert everything(home) == before
+
+    lose_everything(home)
+    restore(backup)
+    assert everything(home) == before
+    builders.imported(campaign, builders.knp_document(7))
+    builders.vote(campaign)
+    assert builders.counted(campaign) == [2, 2, 1]
+
+
+def test_votes_are_taken_during_a_backup_and_are_wholly_outside_it(campaign, monkeypatch):
+    def vote():
+        builders.vote(campaign)
+        connection.close()
+
+    def vote_before_the_votes_are_read(archive, name, *arguments, **options):
+        if name == "tables/annotation_vote":
+            (voter := threading.Thread(target=vote)).start()
+            voter.join(20)
+        return open_member(archive, name, *arguments, **options)
+
+    open_member = zipfile.ZipFile.open
+    with monkeypatch.context() as patch:
+        patch.setattr(zipfile.ZipFile, "open", vote_before_the_votes_are_read)
+        backup = backed_up()
+    assert Vote.objects.count() == 4
+    assert zipfile.ZipFile(backup).read("tables/annotation_vote").count(b"\n") == 2
+
+
+def test_an_earlier_releases_backup_is_restored_and_migrated(campaign, home):
+    call_command("migrate", "axes", "0008", verbosity=0)
+    backup = backed_up()
+    call_command("migrate", verbosity=0)
+    migrations = MigrationRecorder(connection).applied_migrations().keys()
+    assert len(json.loads(zipfile.ZipFile(backup).read("backup.json"))["migrations"]) < len(
+        migrations
+    )
+    before = builders.exported(campaign)
+    lose_everything(home)
+    restore(backup)
+    assert MigrationRecorder(connection).applied_migrations().keys() == migrations
+    assert builders.exported(campaign) == before
+
+
+def test_a_backup_that_cannot_be_used_restores_nothing_and_writes_nowhere_else(campaign, home):
+    def from_the_future(members):
+        members["backup.json"] = members["backup.json"].replace(b"0001_initial", b"9999_later", 1)
+
+    backup, upload = backed_up(), campaign.uploads.get()
+    lose_everything(home)
+    upload.folder.mkdir()
+    (upload.folder / "0").write_text("another file")
+    for bad, message in [
+        (io.BytesIO(backup.getvalue()[:-100]), "not a whole backup"),
+        (altered(backup, from_the_future), "later release"),
+        (altered(backup, lambda members: members.update({"files/../out": b""})), "not a whole"),
+        (backup, "would be overwritten"),
+    ]:
+        with pytest.raises(ValidationError, match=message):
+            restore(bad)
+        assert not User.objects.exists()
+        assert not Campaign.objects.exists()
+    assert (upload.folder / "0").read_text() == "another file"
+    assert not (home.parent / "out").exists()
