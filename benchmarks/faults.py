@@ -31,7 +31,7 @@ WEB, RUNNER, TRAINER = "gunicorn", " runner$", "--queue training|multiprocessing
 class Faults:
     def __init__(self, rig: Rig, quick: bool, disk: Path | None = None) -> None:
         self.rig, self.site, self.quick, self.disk = rig, rig.site, quick, disk
-        self.size = 1000 if quick else 10_000
+        self.size = 800 if quick else 4000
 
     def run(self) -> dict[str, int]:
         faults = [self.kill_web, self.kill_import, self.kill_release]
@@ -39,20 +39,20 @@ class Faults:
             faults += [self.flush_redis, self.restart_redis, self.restart_postgresql]
         if not self.quick:
             faults += [self.kill_training, self.kill_serve, self.kill_everything]
-        self.rig.prepare(self.size, think=0.5)
+        self.rig.prepare(self.size, think=0.5 if self.quick else 2)
         clients = 3 if self.quick else 8
         with self.rig.crowd.at_work(clients):
-            self.rig.crowd.wait_for_codes(12)
             for fault in [*faults, self.fill_disk]:
                 print(fault.__name__, file=sys.stderr)
                 fault()
-                self.rig.crowd.wait_for_codes(2 * clients)
+                self.rig.crowd.wait_for_codes(clients + 1)
         return self.rig.audit()
 
     def kill_web(self) -> None:
-        for _ in range(1 if self.quick else 10):
-            self._signal(WEB, signal.SIGKILL)
-            self.rig.crowd.wait_for_codes(4)
+        with self.rig.crowd.rushing():
+            for _ in range(1 if self.quick else 10):
+                self.rig.crowd.wait_for_codes(20)
+                self._signal(WEB, signal.SIGKILL)
 
     def kill_import(self) -> None:
         job = self._frozen_import()
@@ -120,7 +120,7 @@ class Faults:
         """In the middle of a release, which may fail but can then be made again."""
         job = self._frozen_release()
         errors = self.rig.crowd.errors
-        with self._full_disk():
+        with self._full_disk(), self.rig.crowd.rushing():
             self._signal(RUNNER, signal.SIGCONT)
             if self.rig.database and not self.disk:  # the limit does not reach the database
                 self.rig.wait_for(job)

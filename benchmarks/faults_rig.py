@@ -55,6 +55,13 @@ class Crowd:
             self._leaving.set()
             self._gone.set()
 
+    @contextmanager
+    def rushing(self) -> Iterator[None]:
+        """With no time to think, so that a fault meets requests in mid-step."""
+        think, self.think = self.think, 0
+        yield
+        self.think = think
+
     def wait_for_codes(self, count: int) -> None:
         goal = len(self.earned) + count
         wait_until(lambda: len(self.earned) >= goal)
@@ -91,8 +98,8 @@ class Rig:
         token = self.site.run("user", "token", "script").strip()
         self._headers = {"Authorization": f"Bearer {token}"}
         for name in ("voted", "imported"):
-            settings = {"name": name, "quota": QUOTA, "threshold": 1, "quality_control": False}
-            self.post("", json=settings)
+            settings = {"quota": QUOTA, "threshold": 1, "set_size": 4, "quality_control": False}
+            self.post("", json={"name": name, **settings})
         self.require_done(self.upload(1, documents))
         self.request("PUT", "1/state/", json={"state": "open"}).raise_for_status()
         ((link,),) = self.sql("SELECT link FROM annotation_campaign WHERE id = 1")

@@ -1,6 +1,6 @@
 """Score `darega questions` on an expert corpus, and time it beside a peer.
 
-python benchmarks/questions.py KWDLC --split test --scorer score.py --peer "python peer.py"
+python -m benchmarks.questions KWDLC --split test --scorer score.py --peer "python peer.py"
 
 The scorer is run as `SCORER questions CORPUS SPLIT OUTPUT`. The peer is given a JSON Lines file of
 documents and prints question records. Speed is measured on the train split, as it is the largest.
@@ -18,19 +18,20 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from nlp.analysis.builtin import analyse
-from nlp.analysis.examples import phrases_by_offset, read_split
-from nlp.analysis.network import WEIGHTS, Network
+from nlp.analysis.network import Network
 from nlp.document import CASES, Document, RawDocument
+from nlp.formats.corpora import read_corpus
 from nlp.questions.build import build_questions
+from nlp.tags import phrases_by_offset
 
 DAREGA = [str(Path(sys.executable).with_name("darega")), "questions", "--sentences", "all"]
 
 
 def read_experts(corpus: Path, split: str) -> list[Document]:
-    return [item for item in read_split(corpus, split) if isinstance(item, Document)]
+    return getattr(read_corpus(corpus, [split]), split)
 
 
-def detection_f1(experts: Sequence[Document], network: Network, case: str) -> float:
+def detection_f1(experts: Sequence[Document], case: str, network: Network | None = None) -> float:
     """A question is right if its predicate covers one, not yet asked about, that omits the case."""
     raw = [RawDocument(document.id, document.text) for document in experts]
     right = total = 0
@@ -62,13 +63,12 @@ def main() -> None:
     parser.add_argument("--split", default="dev")
     parser.add_argument("--scorer", type=Path, help="an independent scorer of ガ questions")
     parser.add_argument("--peer", type=shlex.split, help="the command to compare with")
-    parser.add_argument("--network", type=Path, default=WEIGHTS, help="for the detection F1 only")
     parser.add_argument("--runs", type=int, default=3, help="timed runs of each command")
     args = parser.parse_args()
 
-    experts, network = read_experts(args.corpus, args.split), Network.load(args.network)
+    experts = read_experts(args.corpus, args.split)
     for case in CASES:
-        print(f"{case} detection F1: {detection_f1(experts, network, case):.3f}", flush=True)
+        print(f"{case} detection F1: {detection_f1(experts, case):.3f}", flush=True)
     commands = {"darega": DAREGA} | ({"peer": args.peer} if args.peer else {})
     with TemporaryDirectory() as folder:
         output = Path(folder) / "questions.jsonl"

@@ -3,6 +3,7 @@
     python -m benchmarks.resolver_crowd KWDLC FOLDER
 
 1,000 training documents stay expert data; the others go through a simulated campaign as raw text.
+The analyser is trained anew, on the expert documents alone.
 FOLDER keeps what is finished, so a second run goes on where the first stopped.
 """
 
@@ -15,11 +16,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-import nlp
-from nlp.resolver.bundles import read_files
-from nlp.resolver.cards import CARD, read_card
+from nlp.analysis.weights import RANKING
+from nlp.formats.bundles import read_files
+from nlp.resolver.cards import read_card
 from nlp.resolver.records import Asked
 from nlp.resolver.settings import Regime, Settings
+from nlp.training.folders import CARD
 
 MINI_LM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ALL, UNSURE, RANDOM = "all", "unsure-third", "random-third"
@@ -50,16 +52,12 @@ def main() -> None:
     parser.add_argument("--rows", nargs="*", choices=ROWS, default=list(ROWS))
     arguments = parser.parse_args()
     folder = arguments.folder.resolve()
-    if Path(nlp.__file__).is_relative_to(folder):
-        train_rows(folder, arguments)
-        return
-    if not (folder / "code").exists():
+    analyser = folder / "analyser"
+    if not (analyser / RANKING).exists():
         divide(arguments.corpus, folder, arguments.seed)
-        retrain_analyser(folder)
-    # From here on, Darega is the copy whose analyser has seen only the expert documents.
-    environment = {"PYTHONPATH": str(folder / "code"), "DAREGA_HOME": str(folder / "home")}
-    command = [sys.executable, "-P", __file__, *sys.argv[1:]]
-    os.execve(sys.executable, command, os.environ | environment)
+        darega("analyser", "train", folder / "expert", "--out", analyser)
+    os.environ.update(DAREGA_ANALYSER=str(analyser), DAREGA_HOME=str(folder / "home"))
+    train_rows(folder, arguments)
 
 
 def darega(*arguments: object) -> str:
@@ -82,16 +80,6 @@ def divide(corpus: Path, folder: Path, seed: int) -> None:
         for name in names:
             shutil.copy(files[name], folder / "expert/knp")
     (folder / "crowd.knp").write_bytes(b"".join(files[name].read_bytes() for name in crowd))
-
-
-def retrain_analyser(folder: Path) -> None:
-    weights, draft = folder / "analyser", folder / "code.part"
-    darega("analyser", "train", folder / "expert", "--out", weights)
-    shutil.copytree(Path(nlp.__file__).parent, draft / "nlp", dirs_exist_ok=True)
-    for file in weights.iterdir():
-        (shipped,) = draft.rglob(file.name)
-        shutil.copy(file, shipped)
-    draft.rename(folder / "code")
 
 
 def train_rows(folder: Path, arguments: argparse.Namespace) -> None:

@@ -16,7 +16,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from nlp.resolver.settings import DEFAULT_ENCODER
+from nlp.training import DEFAULT_ENCODER
 
 ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 EPOCHS, BATCH = 4, 8

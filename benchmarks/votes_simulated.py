@@ -19,7 +19,7 @@ from nlp.aggregation.skills import NO_FIT, Voted
 from nlp.aggregation.stopping import refit_due, turned_away, votes_wanted
 from nlp.aggregation.threshold import decide_by_votes
 from nlp.aggregation.weighted import DEFAULT_LEVEL, decide
-from nlp.analysis.examples import read_split
+from nlp.formats.corpora import read_corpus
 from nlp.questions.build import build_questions
 from nlp.questions.experts import expert_answer
 from nlp.questions.records import Kind
@@ -159,7 +159,7 @@ def main():
     parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--every", type=int, default=1, help="take every nth document")
     args = parser.parse_args()
-    documents = islice(read_split(args.corpus, args.split), 0, None, args.every)
+    documents = getattr(read_corpus(args.corpus, [args.split]), args.split)[:: args.every]
     questions = list(expert_questions(documents))
     print(f"{len(questions)} questions; every worker is simulated")
     for name in RUNS:

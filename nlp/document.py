@@ -7,6 +7,8 @@ an import makes millions of them.
 from typing import NamedTuple
 
 CASES = ("ガ", "ヲ", "ニ")
+FUNCTION_WORDS = {"助詞", "助動詞", "判定詞", "特殊"}  # by their part of speech
+_VERBAL = {"動詞", "形容詞", "判定詞", "動詞性接尾辞", "形容詞性述語接尾辞", "形容詞性名詞接尾辞"}
 
 
 class RawDocument(NamedTuple):
@@ -57,6 +59,10 @@ class Phrase(NamedTuple):
     @property
     def end(self) -> int:
         return self.morphemes[-1].end
+
+    @property
+    def is_verbal(self) -> bool:
+        return any(m.pos in _VERBAL or m.subpos in _VERBAL for m in self.morphemes)
 
 
 class Document(NamedTuple):

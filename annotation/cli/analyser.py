@@ -7,13 +7,14 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from nlp.analysis import network
 from nlp.analysis.builtin import analyse
-from nlp.analysis.examples import make_examples, read_split
+from nlp.analysis.examples import make_examples
+from nlp.analysis.network import Network
 from nlp.analysis.training import EPOCHS, train_network
-from nlp.document import CASES, Document, RawDocument
+from nlp.analysis.weights import NETWORK, RANKING
+from nlp.document import CASES, RawDocument
+from nlp.formats.corpora import read_corpus
 from nlp.problems import InputError, Problem
-from nlp.questions import ranking
 from nlp.questions.training import save_ranking, train_ranking
 
 app = typer.Typer(no_args_is_help=True)
@@ -28,19 +29,18 @@ def main() -> None:
 def train(
     corpora: Annotated[
         list[Path],
-        typer.Argument(exists=True, file_okay=False, help="Folders that hold knp/ and id/."),
+        typer.Argument(help="Folders or archives that hold knp/ and id/."),
     ],
     out: Annotated[Path, typer.Option(file_okay=False, help="The folder for the two files.")],
     epochs: Annotated[int, typer.Option(min=1)] = EPOCHS,
 ) -> None:
     """Train the network and the ranking of options on the corpora's train splits."""
     console, experts = Console(stderr=True), []
-    for corpus in corpora:
-        for item in read_split(corpus, "train"):
-            if isinstance(item, Document):
-                experts.append(item)
-            else:
-                typer.echo(item, err=True)
+    for path in corpora:
+        corpus = read_corpus(path, ["train"])
+        experts += corpus.train
+        for problem in corpus.problems:
+            typer.echo(problem, err=True)
     examples = [example for document in experts for example in make_examples(document)]
     if not examples:
         raise InputError(Problem("No training document could be read. Check id/train.id."))
@@ -49,10 +49,10 @@ def train(
     with Progress(console=console) as progress:
         task = progress.add_task(f"Training on {len(examples):,} sentences", total=epochs)
         trained = train_network(examples, epochs=epochs, on_epoch=lambda _: progress.advance(task))
-    network_file, ranking_file = out / network.WEIGHTS.name, out / ranking.WEIGHTS.name
+    network_file, ranking_file = out / NETWORK, out / RANKING
     trained.save(network_file)
 
     raw = [RawDocument(document.id, document.text) for document in experts]
-    analysed = analyse(raw, cases=CASES, network=network.Network.load(network_file))
+    analysed = analyse(raw, cases=CASES, network=Network.load(network_file))
     save_ranking(train_ranking(experts, analysed), ranking_file)
     typer.echo(f"{network_file}\n{ranking_file}")

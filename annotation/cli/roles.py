@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from annotation.cli.train import _Watcher
+from annotation.cli.watcher import Watcher
 from nlp.roles.cards import read_card
 from nlp.roles.examples import read_examples
 from nlp.roles.settings import PAPER_MODELS, Feature, Model, Order, Settings, Table, checked
@@ -88,7 +88,7 @@ def train(
     from nlp.roles import training  # torch takes seconds to load
 
     try:
-        with _Watcher() as watch:
+        with Watcher("dev accuracy") as watch:
             card = training.train(
                 settings,
                 out=out,

@@ -1,18 +1,16 @@
 """`darega train`: train a resolver, with no server and no database."""
 
 import json
-import signal
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import Progress as Bar
 
+from annotation.cli.watcher import Watcher
 from nlp.resolver.settings import Regime, Settings, checked
 from nlp.training.extra import require_extra
-from nlp.training.progress import Cancelled, Progress
+from nlp.training.progress import Cancelled
 
 app = typer.Typer(add_completion=False)
 
@@ -90,7 +88,7 @@ def train(
 
     print("Reading the data and the encoder.", file=sys.stderr)
     try:
-        with _Watcher() as watch:
+        with Watcher() as watch:
             card = training.train(
                 settings, out=out, expert=expert or (), crowd=crowd, resume=resume, progress=watch
             )
@@ -103,40 +101,3 @@ def train(
         print("This model learned from simulated workers' labels.", file=sys.stderr)
     summary = {"model": str(out), **card.counts, "dev": card.dev, "test": card.test}
     print(json.dumps(summary, ensure_ascii=False))
-
-
-class _Watcher:
-    """Shows the progress, and puts off Ctrl-C until a step has ended and can be saved."""
-
-    def __init__(self) -> None:
-        console = Console(stderr=True, highlight=False)
-        self._bar = Bar(console=console, transient=True, disable=not console.is_terminal)
-        self._task = self._bar.add_task("Training", total=None)
-        self._is_interrupted = False
-
-    def __enter__(self) -> "_Watcher":
-        self._handler = signal.getsignal(signal.SIGINT)
-        self._bar.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._bar.stop()
-        signal.signal(signal.SIGINT, self._handler)
-
-    def __call__(self, progress: Progress) -> None:
-        is_last = progress.step == progress.steps
-        signal.signal(signal.SIGINT, self._handler if is_last else self._interrupt)
-        self._bar.update(self._task, completed=progress.step, total=progress.steps)
-        for step, loss, dev_score in progress.curve[-1:]:
-            is_new = step == progress.step
-            if is_new and (dev_score is not None or len(progress.curve) % 10 == 0):
-                score = "" if dev_score is None else f", dev F1 {dev_score:.3f}"
-                self._bar.console.print(
-                    f"Epoch {progress.epoch} of {progress.epochs}: loss {loss:.3f}{score}, "
-                    f"{progress.seconds_left / 60:.0f} min left."
-                )
-        if self._is_interrupted:
-            raise Cancelled
-
-    def _interrupt(self, *_: object) -> None:
-        self._is_interrupted = True

@@ -8,6 +8,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from annotation.config import home
+from nlp.training import DEFAULT_ENCODER
 
 env = environ.Env()
 env.prefix = "DAREGA_"
@@ -86,7 +87,7 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 
 # The only encoders that pages and the API may load: Hugging Face names, or folders.
-ENCODERS = env.list("ENCODERS", default=[]) or ["FacebookAI/xlm-roberta-base"]
+ENCODERS = env.list("ENCODERS", default=[]) or [DEFAULT_ENCODER]
 
 INSTALLED_APPS = [
     "annotation",

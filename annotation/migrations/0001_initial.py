@@ -55,6 +55,7 @@ class Migration(migrations.Migration):
                 ("excluded", models.BooleanField(default=False)),
                 ("asked", models.BooleanField(default=False)),
                 ("started", models.BooleanField(default=False)),
+                ("rank", models.FloatField(default=0)),
                 ("quota", models.PositiveSmallIntegerField(default=0)),
                 ("counted", models.PositiveSmallIntegerField(default=0)),
                 ("held", models.PositiveSmallIntegerField(default=0)),
@@ -90,12 +91,22 @@ class Migration(migrations.Migration):
                 ),
                 ("unspecified_type", models.CharField(blank=True, max_length=2)),
                 ("check_answer", models.JSONField(null=True)),
+                ("expert_kind", models.CharField(blank=True, max_length=11)),
+                ("mistaken_for", models.CharField(blank=True, max_length=11)),
             ],
         ),
         migrations.CreateModel(
             name="Runner",
             fields=[
                 ("name", models.CharField(max_length=255, primary_key=True, serialize=False)),
+                (
+                    "queue",
+                    models.CharField(
+                        choices=[("main", "Main"), ("training", "Training")],
+                        default="main",
+                        max_length=10,
+                    ),
+                ),
                 ("heartbeat", models.DateTimeField()),
             ],
         ),
@@ -334,6 +345,8 @@ class Migration(migrations.Migration):
                 ),
                 ("simulation", models.JSONField(blank=True, editable=False, null=True)),
                 ("skill", models.JSONField(blank=True, editable=False, null=True)),
+                ("sets_done", models.PositiveIntegerField(default=0, editable=False)),
+                ("settled_to", models.BigIntegerField(blank=True, editable=False, null=True)),
                 ("unassessed", models.BooleanField(default=False, editable=False)),
                 ("assessed_vote", models.BigIntegerField(default=0, editable=False)),
             ],
@@ -398,6 +411,9 @@ class Migration(migrations.Migration):
                             ("blocked", "Blocked a worker"),
                             ("restored", "Restored a worker"),
                             ("reconciled", "Reconciled a result file"),
+                            ("trained", "Started training a model"),
+                            ("untrained", "Removed a model"),
+                            ("ranked", "Ordered the questions by a model"),
                         ],
                         max_length=20,
                     ),
@@ -485,6 +501,10 @@ class Migration(migrations.Migration):
                             ("release", "Release"),
                             ("assess", "Assess"),
                             ("simulate", "Simulate"),
+                            ("corpus", "Corpus"),
+                            ("train", "Train"),
+                            ("predict", "Predict"),
+                            ("rank", "Rank"),
                         ],
                         max_length=20,
                     ),
@@ -497,6 +517,7 @@ class Migration(migrations.Migration):
                             ("running", "Running"),
                             ("done", "Done"),
                             ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
                         ],
                         db_index=True,
                         default="waiting",
@@ -514,6 +535,52 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="jobs",
                         to="annotation.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Corpus",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "task",
+                    models.CharField(
+                        choices=[("arguments", "Expert corpus"), ("roles", "Role examples")],
+                        max_length=10,
+                    ),
+                ),
+                ("name", models.CharField(max_length=255)),
+                (
+                    "file_name",
+                    models.CharField(default=annotation.models.tokens.new_token, max_length=22),
+                ),
+                ("counts", models.JSONField(null=True)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="corpora",
+                        to="annotation.campaign",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="corpus",
+                        to="annotation.job",
                     ),
                 ),
             ],
@@ -794,6 +861,274 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="TrainedModel",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "task",
+                    models.CharField(
+                        choices=[("arguments", "Expert corpus"), ("roles", "Role examples")],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "folder_name",
+                    models.CharField(default=annotation.models.tokens.new_token, max_length=22),
+                ),
+                ("encoder", models.CharField(max_length=500, verbose_name="encoder")),
+                (
+                    "epochs",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(200),
+                        ],
+                        verbose_name="epochs",
+                    ),
+                ),
+                (
+                    "learning_rate",
+                    models.FloatField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1e-07),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                        verbose_name="learning rate",
+                    ),
+                ),
+                (
+                    "regime",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("expert", "Experts alone"),
+                            ("mixed", "Experts and crowd, mixed"),
+                            ("mixed-then-expert", "One mixed epoch, then experts"),
+                            ("crowd", "Crowd alone"),
+                        ],
+                        max_length=20,
+                        verbose_name="regime",
+                    ),
+                ),
+                (
+                    "threshold",
+                    models.FloatField(
+                        blank=True,
+                        help_text="Votes, or a confidence level. Leave empty for the release's own.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                        verbose_name="threshold",
+                    ),
+                ),
+                (
+                    "soft_targets",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Learn each option's share of the votes.",
+                        verbose_name="soft targets",
+                    ),
+                ),
+                (
+                    "coreference",
+                    models.BooleanField(default=True, verbose_name="learn coreference too"),
+                ),
+                (
+                    "method",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("transformer", "Fine-tuned transformer"),
+                            ("bigru", "Bidirectional GRU"),
+                            ("gru", "GRU"),
+                            ("cnn", "CNN"),
+                            ("3lnn", "Three-layer network"),
+                            ("svm", "SVM"),
+                        ],
+                        max_length=20,
+                        verbose_name="method",
+                    ),
+                ),
+                ("progress", models.JSONField(null=True)),
+                ("scores", models.JSONField(null=True)),
+                ("size", models.PositiveBigIntegerField(default=0)),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="trained_models",
+                        to="annotation.campaign",
+                    ),
+                ),
+                (
+                    "dev",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="annotation.corpus",
+                        verbose_name="dev examples",
+                    ),
+                ),
+                (
+                    "examples",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="annotation.corpus",
+                        verbose_name="training examples",
+                    ),
+                ),
+                (
+                    "expert",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="annotation.corpus",
+                        verbose_name="Expert corpus",
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="trained_model",
+                        to="annotation.job",
+                    ),
+                ),
+                (
+                    "release",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="annotation.release",
+                        verbose_name="Release",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Examples with other labels, to learn first.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="annotation.corpus",
+                        verbose_name="source for transfer",
+                    ),
+                ),
+                (
+                    "test",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="annotation.corpus",
+                        verbose_name="test examples",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Ranking",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("folder", models.TextField(blank=True)),
+                ("questions", models.PositiveIntegerField(null=True)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ranking",
+                        to="annotation.job",
+                    ),
+                ),
+                (
+                    "model",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="annotation.trainedmodel",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Prediction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("text", models.TextField(blank=True)),
+                ("examples", models.JSONField(default=list)),
+                ("results", models.JSONField(null=True)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="prediction",
+                        to="annotation.job",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "model",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="predictions",
+                        to="annotation.trainedmodel",
+                    ),
+                ),
+                (
+                    "role_model",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="annotation.trainedmodel",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Upload",
             fields=[
                 (
@@ -858,6 +1193,7 @@ class Migration(migrations.Migration):
                 ("check_id", models.BigIntegerField(null=True)),
                 ("held_ids", models.JSONField(default=list)),
                 ("expires", models.DateTimeField(null=True)),
+                ("client", models.CharField(blank=True, max_length=16)),
                 ("started", models.DateTimeField(auto_now_add=True)),
                 ("submitted", models.DateTimeField(null=True)),
                 ("code", models.CharField(max_length=20, null=True, unique=True)),
@@ -1069,14 +1405,19 @@ class Migration(migrations.Migration):
             model_name="question",
             index=models.Index(
                 condition=models.Q(("asked", True), ("free__gt", 0)),
-                fields=["campaign", "-started", "id"],
+                fields=["campaign", "-started", "rank", "id"],
                 name="questions_with_room",
             ),
         ),
         migrations.AddIndex(
             model_name="question",
             index=models.Index(
-                condition=models.Q(("check_answer__isnull", False), ("check_retired", False)),
+                condition=models.Q(
+                    ("check_answer__isnull", False),
+                    ("check_retired", False),
+                    ("excluded", False),
+                    models.Q(("asked", False), ("counted", models.F("quota")), _connector="OR"),
+                ),
                 fields=["campaign", "id"],
                 name="checks",
             ),

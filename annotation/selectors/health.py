@@ -60,8 +60,8 @@ def _disk() -> Fault | None:
 def _files() -> Fault | None:
     """The newest of each kind, which is enough to notice the wrong folder."""
     upload, release = Upload.objects.last(), Release.objects.exclude(sha256="").last()
-    for path in filter(None, (upload and upload.folder, release and release.path)):
-        if not path.exists():
+    for path in (upload.folder if upload else None, release.path if release else None):
+        if path and not path.exists():
             return Fault(
                 "Files that the database names are missing.",
                 "Give the site, the job runners and commands the same DAREGA_HOME.",

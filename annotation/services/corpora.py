@@ -37,7 +37,7 @@ def upload_corpus(
 def check_corpus(job: Job) -> None:
     """Read it as a training would, so that a fault is told now and not after a wait."""
     # Here, so that web processes and other commands do not load the readers.
-    from nlp.resolver.corpora import read_corpus
+    from nlp.formats.corpora import read_corpus
     from nlp.roles.examples import read_examples
 
     corpus = job.corpus

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path, PurePath
-from typing import IO
+from typing import IO, Any
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from django.conf import settings
@@ -102,7 +102,7 @@ def _fill_tables(
 
 def _inserts(
     model: type[Model], columns: list[str], lines: IO[bytes]
-) -> Iterator[tuple[str, list[object]]]:
+) -> Iterator[tuple[str, list[Any]]]:
     """Not `bulk_create`, which would stamp each row's `auto_now_add` fields afresh."""
     database = transaction.get_connection()  # `connection` is a proxy, slow for millions of values
     quote = database.ops.quote_name

@@ -23,6 +23,7 @@ from nlp.resolver import settings as resolver
 from nlp.roles import cards as role_cards
 from nlp.roles import settings as roles
 from nlp.training.extra import MISSING_EXTRA, require_extra
+from nlp.training.folders import CARD
 
 SHARED = ("encoder", "epochs", "learning_rate")
 CHOICES = {
@@ -95,7 +96,7 @@ def run_training(job: Job) -> None:
     require_extra()
     model = job.trained_model
     rows = TrainedModel.objects.filter(id=model.id)
-    card_file = model.folder / resolver_cards.CARD
+    card_file = model.folder / CARD
     if not card_file.exists():  # or else it was interrupted after its very end
         with naming_files([*model.corpora, *filter(None, [model.release])]):
             _train(job, model)

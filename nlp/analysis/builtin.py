@@ -12,12 +12,12 @@ from nlp.analysis.network import (
     OMITTED_IN_TEXT,
     PLACES,
     STARTS_BUNSETSU,
-    WEIGHTS,
     Network,
     softmax,
 )
 from nlp.analysis.sentences import split_sentences
 from nlp.analysis.tape import Tape
+from nlp.analysis.weights import NETWORK, weights_file
 from nlp.analysis.words import Sentence, split_words
 from nlp.document import CASES, Document, Phrase, RawDocument
 
@@ -49,7 +49,7 @@ def analyse(
         [split_words(document.text, span) for span in split_sentences(document.text)[:sentences]]
         for document in documents
     ]
-    parses = iter(_parse_all(network or _shipped(), [s for document in split for s in document]))
+    parses = iter(_parse_all(network or _network(), [s for document in split for s in document]))
     omissions = [
         tuple(case for bit, case in enumerate(CASES) if bits >> bit & 1 and case in cases)
         for bits in range(2 ** len(CASES))
@@ -68,8 +68,8 @@ def analyse(
 
 
 @cache
-def _shipped() -> Network:
-    return Network.load(WEIGHTS)
+def _network() -> Network:
+    return Network.load(weights_file(NETWORK))
 
 
 def _parse_all(network: Network, sentences: Sequence[Sentence]) -> list[_Parse]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,17 +10,8 @@ from nlp.analysis import network
 from nlp.analysis.sentences import split_sentences
 from nlp.analysis.tape import Floats, Indexes
 from nlp.analysis.words import Sentence, Word, split_words
-from nlp.document import CASES, Document, Phrase, Tag
-from nlp.formats.knp import read_knp
-from nlp.problems import InputError, Problem, gettext_noop
-
-NOT_A_CORPUS = gettext_noop(
-    "This folder has no list of %(split)s documents. "
-    "Name a corpus laid out like KWDLC, with knp/ and id/%(split)s.id."
-)
-MISSING_DOCUMENT = gettext_noop(
-    "The document %(id)s is listed here but is not under knp/. Add it, or remove it from the list."
-)
+from nlp.document import CASES, Document
+from nlp.tags import arguments, phrases_by_offset
 
 
 class Example(NamedTuple):
@@ -33,30 +23,6 @@ class Example(NamedTuple):
     relations: Floats  # of each pair
     links: Indexes  # of each phrase
     places: Indexes  # of each phrase and case
-
-
-def read_split(corpus: Path, split: str) -> Iterator[Document | Problem]:
-    """The documents of a corpus's train, dev or test split."""
-    lists = [corpus / folder / f"{split}.id" for folder in ("id/split_for_pas", "id")]
-    listed = next(filter(Path.is_file, lists), None)
-    if listed is None:
-        raise InputError(Problem(NOT_A_CORPUS, {"split": split}, str(corpus)))
-    files = {path.stem: path for path in (corpus / "knp").rglob("*.knp")}
-    for name in listed.read_text(encoding="utf-8-sig").split():
-        if name not in files:
-            raise InputError(Problem(MISSING_DOCUMENT, {"id": name}, str(listed)))
-        with files[name].open(encoding="utf-8-sig", errors="replace") as lines:
-            yield from read_knp(lines, str(files[name]))
-
-
-def phrases_by_offset(document: Document) -> list[int]:
-    """The phrase under each character of a document that was read from KNP."""
-    return [i for i, phrase in enumerate(document.phrases) for _ in range(phrase.start, phrase.end)]
-
-
-def arguments(phrase: Phrase, relation: str) -> list[Tag]:
-    """A phrase's tags of one relation, with its variants such as ガ≒ and 判ガ."""
-    return [tag for tag in phrase.tags if tag.relation.strip("判≒") == relation]
 
 
 def make_examples(document: Document) -> Iterator[Example]:

@@ -15,7 +15,8 @@ from nlp.problems import InputError, Problem, gettext_noop
 from nlp.questions.records import Span
 
 NO_PYKNP = gettext_noop(
-    "pyknp is not installed. Run pip install 'darega[knp]', or use the built-in analyser."
+    "pyknp is not installed. In Darega's folder, run pip install '.[knp]', "
+    "or use the built-in analyser."
 )
 MISSING = gettext_noop(
     "%(program)s was not found. Install it so that “%(command)s” runs, "

@@ -17,8 +17,6 @@ from nlp.analysis.tape import Floats, Indexes, Node, Tape
 from nlp.analysis.words import FEATURES, Word
 from nlp.document import CASES
 
-WEIGHTS = Path(__file__).with_name("weights.npz")
-
 # How a word begins.
 INSIDE, STARTS_PHRASE, STARTS_BUNSETSU = range(3)
 LINKS = "DPAI"

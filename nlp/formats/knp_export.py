@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from nlp.document import Document, Morpheme, Phrase, Tag
+from nlp.document import FUNCTION_WORDS, Document, Morpheme, Phrase, Tag
 from nlp.formats import knp_lines
 from nlp.formats.knp_lines import END, HEADER, MORPHEME, PHRASE, SPACE, WAS_NARROW, WIDENED
 
@@ -29,7 +29,6 @@ _PIECE = re.compile(rf"[{_SYNTAX}]|E(?=OS)|[^{_SYNTAX}]+")
 _IS_BLANK = re.compile(rf"[{_BLANK}]")
 
 _TARGET = str.maketrans('"<>', "”＜＞")
-_FUNCTION_WORDS = {"助詞", "助動詞", "判定詞", "特殊"}
 
 
 def file_id(document_id: str) -> str:
@@ -177,7 +176,7 @@ def _content(lines: list[str], phrase_line: int) -> str:
             break
         if match := MORPHEME.match(lines[number]):
             words.append((knp_lines.unescape(match[1]), match[4]))
-    content = [index for index, (_, pos) in enumerate(words) if pos not in _FUNCTION_WORDS]
+    content = [index for index, (_, pos) in enumerate(words) if pos not in FUNCTION_WORDS]
     if content:
         words = words[content[0] : content[-1] + 1]
     return "".join(word for word, _ in words)

@@ -13,7 +13,6 @@ _SLOT = re.compile(rf"[:;]({'|'.join(CASES)})/([A-Z-])/")
 _OVERT = {"C", "N"}
 _GUESSED = {"O", "E"}
 
-_VERBAL = {"動詞", "形容詞", "判定詞", "動詞性接尾辞", "形容詞性述語接尾辞", "形容詞性名詞接尾辞"}
 _CASE_OF = {"判ガ": "ガ"} | {name: case for case in CASES for name in (case, f"{case}≒")}
 _SUBJECT_PARTICLES = {"が", "は", "も"}
 
@@ -66,7 +65,7 @@ def _tagged_omissions(phrases: Sequence[Phrase], index: int) -> dict[str, bool]:
             linked = argument.parent == index or predicate.parent == tag.phrase
         if usable:
             omitted[case] = omitted.get(case, True) and not linked
-    if omitted and not any(m.pos in _VERBAL or m.subpos in _VERBAL for m in predicate.morphemes):
+    if omitted and not predicate.is_verbal:
         return dict.fromkeys(omitted, False)
     return omitted
 

@@ -4,13 +4,11 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import repeat
-from pathlib import Path
 
+from nlp.analysis.weights import RANKING, weights_file
 from nlp.document import Phrase
 from nlp.questions.nouns import Noun
 from nlp.questions.predicates import is_state
-
-WEIGHTS = Path(__file__).with_name("ranking.json")
 
 Weights = Mapping[str, Mapping[str, float]]  # by case, then by feature
 
@@ -19,7 +17,7 @@ class Scorer:
     """The log odds that each noun of one document answers a question about one case."""
 
     def __init__(self, phrases: Sequence[Phrase], case: str) -> None:
-        self._phrases, self._weights = phrases, _shipped()[case]
+        self._phrases, self._weights = phrases, _weights()[case]
         self._own_scores: dict[int, float] = {}
 
     def score(self, nouns: Sequence[Noun], predicate: int) -> list[float]:
@@ -32,8 +30,8 @@ class Scorer:
 
 
 @cache
-def _shipped() -> Weights:
-    weights: Weights = json.loads(WEIGHTS.read_text(encoding="utf-8"))
+def _weights() -> Weights:
+    weights: Weights = json.loads(weights_file(RANKING).read_text(encoding="utf-8"))
     return weights
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from nlp.analysis.examples import arguments, phrases_by_offset
 from nlp.document import CASES, Document
 from nlp.questions.build import draft_questions
 from nlp.questions.ranking import Weights, describe_noun, describe_places
+from nlp.tags import arguments, phrases_by_offset
 
 RAREST_FEATURE = 8
 PENALTY = 1.0

@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from nlp.problems import InputError, Problem, gettext_noop
 from nlp.resolver.settings import Regime, Settings
+from nlp.training.folders import CARD, write_card
 from nlp.training.progress import Point
 
 NOT_A_MODEL = gettext_noop(
     "This is not a whole resolver. Name the folder that darega train wrote, or a downloaded "
     "model's unpacked folder. If its training was stopped, resume it."
 )
-
-CARD = "darega.json"
 
 Scores = dict[str, dict[str, float]]  # "ガ:zero" and so on, to precision, recall, f1 and gold
 
@@ -30,10 +29,7 @@ class Card(NamedTuple):
     left_out: list[str]  # why a document of the corpus could not be read
 
     def write(self, folder: Path) -> None:
-        record = self._asdict() | {"settings": self.settings._asdict()}
-        draft = folder / f"{CARD}.part"
-        draft.write_text(json.dumps(record, ensure_ascii=False, indent=1), encoding="utf-8")
-        draft.replace(folder / CARD)
+        write_card(folder, self._asdict() | {"settings": self.settings._asdict()})
 
 
 def read_card(folder: Path) -> Card:

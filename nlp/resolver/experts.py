@@ -1,41 +1,23 @@
 """What the experts' tags say about a document."""
 
-import re
-from collections import defaultdict
-
-from nlp.analysis.examples import arguments, phrases_by_offset
-from nlp.document import Document, Tag
-from nlp.formats.knp_omission import _VERBAL
+from nlp.document import Document
 from nlp.questions.records import Span
-
-Referent = int | str  # one of the experts' phrases, or 著者, 不特定:人1 and the like
-
-_ANYONE = re.compile(r"不特定:\D+")  # without a number, two of these are not the same one
-_PARTICLES = {"ガ": "が", "ヲ": "を", "ニ": "に"}
+from nlp.questions.wording import PARTICLES
+from nlp.tags import Coreference, Referent, arguments, phrases_by_offset, referent_of
 
 
 class Annotation:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.phrase_under = phrases_by_offset(document)
-        self.predicates = {
-            index
-            for index, phrase in enumerate(document.phrases)
-            if any(m.pos in _VERBAL or m.subpos in _VERBAL for m in phrase.morphemes)
-        }
-        self._links: dict[Referent, list[Referent]] = defaultdict(list)
-        for index, phrase in enumerate(document.phrases):
-            for tag in phrase.tags:
-                if tag.relation.startswith("="):
-                    self._links[index].append(_referent(tag))
-                    if not _ANYONE.fullmatch(tag.referent):
-                        self._links[_referent(tag)].append(index)
+        self.predicates = {i for i, phrase in enumerate(document.phrases) if phrase.is_verbal}
+        self._coreference = Coreference(document)
 
     def arguments(self, predicate: int, case: str) -> list[Referent]:
         """Those that a reader can know on reaching the end of the predicate's sentence."""
         phrases = self.document.phrases
         return [
-            _referent(tag)
+            referent_of(tag)
             for tag in arguments(phrases[predicate], case)
             if tag.referent != "なし"
             and tag.phrase != predicate
@@ -44,12 +26,7 @@ class Annotation:
 
     def entities(self, referents: list[Referent]) -> set[Referent]:
         """The referents and all their other mentions, with 不特定 unnumbered."""
-        found, waiting = set(referents), list(referents)
-        while waiting:
-            new = set(self._links.get(waiting.pop(), ())) - found
-            found |= new
-            waiting += new
-        return {unnumbered(referent) for referent in found}
+        return set(map(unnumbered, self._coreference.mentions(referents)))
 
     def predicate_over(self, span: Span) -> int | None:
         under = [index for index in self.phrase_under[slice(*span)] if index in self.predicates]
@@ -63,12 +40,8 @@ class Annotation:
         if phrases[argument].parent != predicate:
             return "dep" if phrases[predicate].parent == argument else "zero"
         last = phrases[argument].morphemes[-1]
-        return "overt" if (last.surface, last.subpos) == (_PARTICLES[case], "格助詞") else "dep"
+        return "overt" if (last.surface, last.subpos) == (PARTICLES[case], "格助詞") else "dep"
 
 
 def unnumbered(referent: Referent) -> Referent:
     return referent.rstrip("0123456789") if isinstance(referent, str) else referent
-
-
-def _referent(tag: Tag) -> Referent:
-    return tag.referent if tag.phrase is None else tag.phrase

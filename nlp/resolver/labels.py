@@ -7,8 +7,9 @@ from typing import NamedTuple
 from nlp.document import CASES
 from nlp.questions.records import Kind
 from nlp.resolver.candidates import COREFERENCE, FIRST_PHRASE, NULL, OUTSIDE, Candidates
-from nlp.resolver.experts import Annotation, Referent
+from nlp.resolver.experts import Annotation
 from nlp.resolver.releases import Label
+from nlp.tags import Referent
 
 
 class Target(NamedTuple):

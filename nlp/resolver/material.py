@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nlp.document import Document
+from nlp.formats.corpora import read_corpus
 from nlp.problems import InputError, Problem, gettext_noop
 from nlp.resolver.candidates import find_candidates
-from nlp.resolver.corpora import read_corpus
 from nlp.resolver.experts import Annotation
 from nlp.resolver.labels import Lesson, crowd_lesson, expert_lesson
 from nlp.resolver.releases import Label, read_labels

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from nlp.document import CASES
 from nlp.questions.records import Kind
 from nlp.resolver.cards import Scores
-from nlp.resolver.experts import Annotation, Referent, unnumbered
+from nlp.resolver.experts import Annotation, unnumbered
 from nlp.resolver.records import Argument
+from nlp.tags import Referent
 
 LINKS = ("overt", "dep", "zero")
 # As in cohesion-tools, unspecified things and situations count as no argument.

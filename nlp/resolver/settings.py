@@ -4,12 +4,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from nlp.problems import InputError, Problem, gettext_noop
+from nlp.training import DEFAULT_ENCODER
 
 NO_DATA = gettext_noop("There is nothing to train on. Give an expert corpus, a release, or both.")
 NEEDS_EXPERT = gettext_noop("The regime %(regime)s needs an expert corpus. Give one.")
 NEEDS_CROWD = gettext_noop("The regime %(regime)s needs a release. Give one.")
-
-DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
 
 
 class Regime(StrEnum):

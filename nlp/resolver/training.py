@@ -10,9 +10,8 @@ from pathlib import Path
 import torch
 
 from nlp.document import CASES
-from nlp.problems import InputError, Problem, gettext_noop
 from nlp.resolver.candidates import find_candidates
-from nlp.resolver.cards import CARD, Card, Scores, read_card
+from nlp.resolver.cards import Card, Scores, read_card
 from nlp.resolver.experts import Annotation
 from nlp.resolver.loss import Example, loss_of, make_examples
 from nlp.resolver.material import HeldOut, gather
@@ -23,17 +22,10 @@ from nlp.resolver.trained import Resolver
 from nlp.resolver.windows import Windower
 from nlp.training.checkpoints import Checkpoint
 from nlp.training.encoders import Encoder
+from nlp.training.folders import CARD, CHECKPOINT, claim
 from nlp.training.loop import Group, fit
 from nlp.training.progress import Report
 
-FOLDER_IN_USE = gettext_noop(
-    "This folder is not empty. Name a new one, or resume the unfinished training that is in it."
-)
-FINISHED = gettext_noop("This folder already holds a finished model. Name a new one.")
-UNWRITABLE = gettext_noop("The model cannot be written here (%(reason)s). Name another folder.")
-
-CHECKPOINT = "checkpoint.safetensors"
-_MARK = "unfinished"  # tells a stopped training's folder from one of the user's own
 _SCORER_RATE = 1e-3
 _RATE_DECAY = 0.9
 
@@ -53,7 +45,7 @@ def train(
     Data that the regime does not use is not read.
     """
     settings = checked(settings, has_expert=bool(expert), has_crowd=crowd is not None)
-    _claim(out, resume)
+    claim(out, resume)
     material = gather(
         settings,
         () if settings.regime == Regime.CROWD else expert,
@@ -116,22 +108,7 @@ def train(
     )
     resolver.save_weights(out)
     card.write(out)
-    checkpoint.path.unlink(missing_ok=True)
-    (out / _MARK).unlink()
     return card
-
-
-def _claim(out: Path, resume: bool) -> None:
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        names = {path.name for path in out.iterdir()}
-        if CARD in names:
-            raise InputError(Problem(FINISHED, file=str(out)))
-        if names and not (resume and _MARK in names) and names != {_MARK}:
-            raise InputError(Problem(FOLDER_IN_USE, file=str(out)))
-        (out / _MARK).touch()
-    except OSError as error:
-        raise InputError(Problem(UNWRITABLE, {"reason": str(error.strerror)}, str(out))) from error
 
 
 def _start(settings: Settings) -> tuple[Network, Card | None]:

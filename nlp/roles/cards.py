@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nlp.problems import InputError, Problem, gettext_noop
-from nlp.resolver.cards import CARD
 from nlp.roles.settings import Settings
+from nlp.training.folders import CARD, write_card
 from nlp.training.progress import Point
 
 NOT_A_ROLE_MODEL = gettext_noop(
@@ -32,10 +32,7 @@ class Card(NamedTuple):
     test: Score | None
 
     def write(self, folder: Path) -> None:
-        record = self._asdict() | {"settings": self.settings._asdict()}
-        draft = folder / f"{CARD}.part"
-        draft.write_text(json.dumps(record, ensure_ascii=False, indent=1), encoding="utf-8")
-        draft.replace(folder / CARD)
+        write_card(folder, self._asdict() | {"settings": self.settings._asdict()})
 
 
 def read_card(folder: Path) -> Card:

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from nlp.problems import InputError, Problem, gettext_noop
-from nlp.resolver.settings import DEFAULT_ENCODER
+from nlp.training import DEFAULT_ENCODER
 
 NEEDS_FEATURES = gettext_noop("The model %(model)s reads only features. Name at least one.")
 NO_ORDER = gettext_noop("Only cnn, gru and bigru have an input order. Leave it out.")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from nlp.resolver.training import _MARK, CHECKPOINT, _claim
 from nlp.roles.cards import Card, Score, score
 from nlp.roles.examples import Example
 from nlp.roles.learning import Data, find_vectors, learn, source_checkpoint
 from nlp.roles.settings import Settings, checked
+from nlp.training.folders import CHECKPOINT, claim
 from nlp.training.progress import Report
 
 
@@ -30,7 +30,7 @@ def train(
     """
     settings = checked(settings, has_source=source is not None)
     data = Data.read(examples, dev, test, source)
-    _claim(out, resume)
+    claim(out, resume)
     checkpoint, vectors = out / CHECKPOINT, partial(find_vectors, settings, data)
     labeller, settings, curve = learn(
         settings, data, vectors, checkpoint=checkpoint, progress=progress
@@ -50,6 +50,5 @@ def train(
     )
     labeller.save_weights(out)
     card.write(out)
-    for path in (checkpoint, source_checkpoint(checkpoint), out / _MARK):
-        path.unlink(missing_ok=True)
+    source_checkpoint(checkpoint).unlink(missing_ok=True)
     return card

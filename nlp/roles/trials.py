@@ -9,13 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nlp.problems import InputError, Problem
-from nlp.resolver.cards import CARD
-from nlp.resolver.training import UNWRITABLE
 from nlp.roles.cards import read_card, score
 from nlp.roles.examples import Example
 from nlp.roles.learning import Data, find_vectors, learn
 from nlp.roles.settings import Settings, checked
 from nlp.roles.trained import Labeller
+from nlp.training.folders import CARD, UNWRITABLE
 from nlp.training.progress import Point
 
 

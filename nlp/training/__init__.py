@@ -1,1 +1,3 @@
-"""What every trained model shares. Only `extra` and `progress` import without torch."""
+"""What every trained model shares. `extra`, `folders` and `progress` import without torch."""
+
+DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"

@@ -18,6 +18,7 @@ NAMES = {field.name: field.verbose_name for field in Campaign._meta.fields} | {
     "release": _("Release"),
     "licence": _("licence"),
     "result_file": _("Result file"),
+    "model": _("Model"),
     "rows": _("Rows"),
     "note": _("who it is for"),
 }

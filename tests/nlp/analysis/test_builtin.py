@@ -6,9 +6,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from nlp.analysis.builtin import analyse
-from nlp.analysis.examples import read_split
-from nlp.analysis.network import WEIGHTS
 from nlp.document import CASES, RawDocument
+from nlp.formats.corpora import read_corpus
 from tests.nlp.messy_text import messy_text
 
 
@@ -96,12 +95,12 @@ def test_batches_and_threads_change_nothing():
 
 
 def test_the_weights_are_under_ten_megabytes():
-    assert WEIGHTS.stat().st_size < 9_500_000
+    assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 10_000_000
 
 
 @pytest.mark.parametrize(("case", "lowest"), [("ガ", 0.81), ("ヲ", 0.53), ("ニ", 0.53)])
 def test_agrees_with_the_experts_on_the_dev_split(kwdlc, case, lowest):
-    experts = list(read_split(kwdlc, "dev"))
+    experts = read_corpus(kwdlc, ["dev"]).dev
     ours = analyse([RawDocument(d.id, d.text) for d in experts], cases=[case])
     expected, found = (
         {(d.id, p.end) for d in documents for p in d.phrases if case in p.omitted}

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlp.analysis.builtin import analyse
-from nlp.analysis.examples import read_split
 from nlp.document import CASES, RawDocument
+from nlp.formats.corpora import read_corpus
 from nlp.formats.knp import read_knp
 from nlp.questions.build import MOST_PHRASES, SHOWN_SENTENCES, build_questions
 from nlp.questions.records import FIXED_OPTIONS
@@ -179,7 +179,7 @@ def test_questions_on_any_text_are_sound(text, following, everywhere):
 
 
 def test_questions_on_expert_trees_are_sound(kwdlc):
-    for document in read_split(kwdlc, "dev"):
+    for document in read_corpus(kwdlc, ["dev"]).dev:
         assert_sound(document, build_questions(document, cases=CASES))
 
 

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
+from nlp.formats.corpora import read_corpus
 from nlp.problems import InputError
-from nlp.resolver.corpora import read_corpus
 from nlp.resolver.releases import read_labels
 from tests.nlp.tiny_models import write_release
 

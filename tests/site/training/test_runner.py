@@ -8,6 +8,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import psutil
 import pytest
 from django.db import connection
 from django.urls import reverse
@@ -63,8 +64,7 @@ def has_torch(pid):
 
 
 def trainers(runner):
-    tasks = Path(f"/proc/{runner.pid}/task").glob("*/children")
-    return [int(pid) for task in tasks for pid in task.read_text().split() if has_torch(pid)]
+    return [child.pid for child in psutil.Process(runner.pid).children() if has_torch(child.pid)]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It looks at processes through /proc")
@@ -94,10 +94,9 @@ def test_a_model_learns_a_release_and_answers_while_another_training_is_interrup
 
     # With more trainings than the runner has threads, a prediction still gets its turn.
     owner = {"campaign": campaign, "user": researcher, "task": Task.ARGUMENTS}
-    long, *queued = (
-        training.start_training(**owner, release=story_release, epochs=200) for _ in range(4)
-    )
+    long = training.start_training(**owner, release=story_release, epochs=200)
     until(long, lambda: long.progress)
+    queued = [training.start_training(**owner, release=story_release) for _ in range(3)]
     (trainer,) = trainers(runner)
     os.kill(trainer, signal.SIGSTOP)  # so that it cannot finish first
     try:
@@ -110,7 +109,7 @@ def test_a_model_learns_a_release_and_answers_while_another_training_is_interrup
             training.cancel_training(model=other, user=researcher)
     finally:
         os.kill(trainer, signal.SIGCONT)
-    wait_until(lambda: not Path(f"/proc/{trainer}").exists())
+    wait_until(lambda: not psutil.pid_exists(trainer))
     long.refresh_from_db()
     assert (long.job.state, long.scores) == (Job.State.CANCELLED, None)
     assert list(long.folder.glob("checkpoint*"))

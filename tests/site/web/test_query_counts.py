@@ -69,8 +69,14 @@ def test_a_paid_set_with_quality_control_and_a_budget(make_campaign):
     campaign = make_campaign(10, quality_control=True, budget=1000)
     token = order_links(campaign=campaign, rows=1).links.get().token
     assert walk(reverse("paid-link", args=[token]), 10) == {
-        **{"first page": 3, "start": 13, "practice": 2, "practised": 5, "start again": 18},
-        **{"set": 2, "submit": 11, "code": 2},
+        "first page": 3,
+        "start": 13,
+        "practice": 2,
+        "practised": 5,
+        "start again": 18,
+        "set": 2,
+        "submit": 11,
+        "code": 2,
     }
 
 

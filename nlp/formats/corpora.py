@@ -1,15 +1,22 @@
 """Read an expert corpus that is laid out like KWDLC."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from nlp.analysis.examples import MISSING_DOCUMENT, NOT_A_CORPUS
 from nlp.document import Document
+from nlp.formats.bundles import read_files
 from nlp.formats.knp import is_predicted, read_knp
 from nlp.problems import InputError, Problem, gettext_noop
-from nlp.resolver.bundles import read_files
 
+NOT_A_CORPUS = gettext_noop(
+    "This folder has no list of %(split)s documents. "
+    "Name a corpus laid out like KWDLC, with knp/ and id/%(split)s.id."
+)
+MISSING_DOCUMENT = gettext_noop(
+    "The document %(id)s is listed here but is not under knp/. Add it, or remove it from the list."
+)
 SEVERAL_CORPORA = gettext_noop(
     "This holds several corpora (%(names)s). Unpack it and name one of them."
 )
@@ -29,7 +36,8 @@ class Corpus(NamedTuple):
     problems: list[Problem]  # a damaged document is left out
 
 
-def read_corpus(path: Path) -> Corpus:
+def read_corpus(path: Path, splits: Sequence[str] = ("train", "dev", "test")) -> Corpus:
+    """The other splits are left empty."""
     files = read_files(
         path, lambda name: _LIST.fullmatch(name) or _KNP.fullmatch(name) or _is_manifest(name)
     )
@@ -47,7 +55,7 @@ def read_corpus(path: Path) -> Corpus:
 
     named = {PurePosixPath(name).stem: name for name in files if _KNP.fullmatch(name)}
     corpus = Corpus([], [], [], [])
-    for split, documents in (("train", corpus.train), ("dev", corpus.dev), ("test", corpus.test)):
+    for split in splits:
         listed = f"{folder}/{split}.id"
         for number, line in enumerate(files.get(listed, ()), 1):
             if not (name := line.strip()):
@@ -61,7 +69,7 @@ def read_corpus(path: Path) -> Corpus:
                 elif is_predicted(item.knp):
                     raise InputError(Problem(NOT_EXPERTS, file=file))
                 else:
-                    documents.append(item._replace(knp=""))
+                    getattr(corpus, split).append(item._replace(knp=""))
     return corpus
 
 

@@ -30,7 +30,7 @@ def train(corpus, out, epochs=1):
 
 def test_learns_what_the_corpus_shows(corpus):
     train(corpus, corpus / "out", epochs=40)
-    network = Network.load(corpus / "out" / "weights.npz")
+    network = Network.load(corpus / "out" / "network.npz")
     [document] = analyse([RawDocument("d", "風が吹く。木を揺らす。")], network=network)
     assert [phrase.omitted for phrase in document.phrases] == [(), (), (), ("ガ",)]
     ranking = json.loads((corpus / "out" / "ranking.json").read_text(encoding="utf-8"))["ガ"]

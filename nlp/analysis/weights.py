@@ -1,0 +1,21 @@
+"""Where the analyser's weights are."""
+
+import os
+from pathlib import Path
+
+from nlp.problems import InputError, Problem, gettext_noop
+
+NO_WEIGHTS = gettext_noop(
+    "There is no such file. Set DAREGA_ANALYSER to a folder that darega analyser train wrote, "
+    "or unset it."
+)
+
+SHIPPED = Path(__file__).parent.with_name("weights")
+NETWORK, RANKING = "network.npz", "ranking.json"
+
+
+def weights_file(name: str) -> Path:
+    path = Path(os.environ.get("DAREGA_ANALYSER") or SHIPPED, name)
+    if not path.is_file():
+        raise InputError(Problem(NO_WEIGHTS, file=str(path)))
+    return path
