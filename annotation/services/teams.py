@@ -33,12 +33,9 @@ def invite(*, campaign: Campaign, user: User, role: Role, note: str = "") -> str
 
 @transaction.atomic
 def cancel_invitation(*, invitation: Invitation, user: User) -> None:
-    Event.objects.create(
-        campaign=invitation.campaign,
-        user=user,
-        action=Event.Action.UNINVITED,
-        details=_described(invitation),
-    )
+    if campaign := invitation.campaign:
+        details = _described(invitation)
+        campaign.events.create(user=user, action=Event.Action.UNINVITED, details=details)
     invitation.delete()
 
 

@@ -6,6 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from nlp.analysis.builtin import analyse
+from nlp.analysis.weights import SHIPPED
 from nlp.document import CASES, RawDocument
 from nlp.formats.corpora import read_corpus
 from tests.nlp.messy_text import messy_text

@@ -104,5 +104,5 @@ def test_a_program_that_does_not_work_is_named(install, monkeypatch, command, na
 def test_without_pyknp_the_extra_is_named(install, monkeypatch):
     install()
     monkeypatch.setitem(sys.modules, "pyknp.utils.process", None)
-    with pytest.raises(InputError, match=r"darega\[knp\]"):
+    with pytest.raises(InputError, match=r"\.\[knp\]"):
         analyse("風が吹く。")

@@ -21,19 +21,21 @@ def link_for(campaign, manager, role):
     return reverse("invitation", args=[invite(campaign=campaign, user=manager, role=role)])
 
 
-@pytest.mark.parametrize(("role", "home"), [("reviewer", "reviews"), ("researcher", "releases")])
+@pytest.mark.parametrize(
+    ("role", "pages"), [("reviewer", ["reviews"]), ("researcher", ["releases", "models"])]
+)
 def test_an_invited_colleague_lands_on_their_page_and_is_offered_no_other(
-    manager, manager_client, role, home
+    manager, manager_client, role, pages
 ):
     campaign = builders.draft_campaign(manager)
     page = manager_client.post(reverse("people", args=[campaign.id]), {"role": role})
     link, colleague = re.search(r"/join/[\w-]+/", page.text)[0], Client()
     landing = colleague.post(link, ACCOUNT, follow=True)
 
-    home = reverse(home, args=[campaign.id])
-    assert landing.redirect_chain == [(home, 302)]
-    for shown in (landing, colleague.get(reverse("campaigns"))):
-        assert re.findall(r'(?:href|action)="(/campaigns/[^"]*)', shown.text) == [home]
+    pages = [reverse(page, args=[campaign.id]) for page in pages]
+    assert landing.redirect_chain == [(pages[0], 302)]
+    for shown, offered in ((landing, pages), (colleague.get(reverse("campaigns")), pages[:1])):
+        assert re.findall(r'(?:href|action)="(/campaigns/[^"]*)', shown.text) == offered
     assert not User.objects.get(username="new").is_superuser
     assert Client().post(link, ACCOUNT | {"username": "second"}).status_code == 404
 
