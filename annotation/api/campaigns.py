@@ -16,8 +16,6 @@ from annotation.selectors.progress import Progress, progress_of
 from annotation.services import campaigns
 from nlp.document import CASES
 
-LARGEST_INTEGER = 2**31 - 1  # that every database stores
-
 
 def _numbers(name: str, keys: Any) -> Any:
     fields = {key: serializers.IntegerField() for key in keys}
@@ -47,11 +45,7 @@ class CampaignSerializer(serializers.ModelSerializer[Campaign]):
             *("workers_link", "source", "progress", "statuses"),
         )
         read_only_fields = ("state",)
-        extra_kwargs = {
-            "name": {"validators": []},  # whether it is taken is for the service to say
-            "budget": {"max_value": LARGEST_INTEGER},
-            "seed": {"max_value": LARGEST_INTEGER},
-        }
+        extra_kwargs = {"name": {"validators": []}}  # whether it is taken is for the service to say
 
     def get_workers_link(self, campaign: Campaign) -> str:
         return workers_link(campaign)

@@ -12,9 +12,9 @@ from rest_framework.response import Response
 
 from annotation.api.access import CampaignEndpoint, DownloadEndpoint, referred_to
 from annotation.api.jobs import JobSerializer
+from annotation.downloads import zip_of
 from annotation.models import Role, Task, TrainedModel
 from annotation.models.training import METHODS, REGIMES
-from annotation.selectors.downloads import zip_of
 from annotation.selectors.releases import written_releases
 from annotation.selectors.training import finished_models, models_of, usable_corpora
 from annotation.services import training

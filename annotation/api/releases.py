@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from annotation.api.access import CampaignEndpoint, DownloadEndpoint
 from annotation.api.jobs import JobSerializer
+from annotation.downloads import release_file
 from annotation.models import Release, Role
 from annotation.models.releases import Publication
 from annotation.selectors.releases import public_link, releases_for, written_releases
@@ -70,7 +71,7 @@ class Download(ReleaseEndpoint, DownloadEndpoint):
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, campaign_id: int, number: int) -> FileResponse:
         """The release's archive."""
-        return FileResponse(self.get_object().path.open("rb"), as_attachment=True)
+        return release_file(self.get_object())
 
 
 class Sharing(ReleaseEndpoint):

@@ -2,10 +2,11 @@
 
 from django import forms
 from django.contrib.auth.decorators import login_not_required
-from django.http import FileResponse, HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from annotation.downloads import release_file
 from annotation.models import Campaign, Role
 from annotation.models.releases import Publication
 from annotation.selectors.releases import (
@@ -41,7 +42,7 @@ def publish(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
 @campaign_page(Role.RESEARCHER)
 def download(request: UserRequest, campaign: Campaign, number: int) -> HttpResponseBase:
     release = get_object_or_404(written_releases(campaign), number=number)
-    return FileResponse(release.path.open("rb"), as_attachment=True)
+    return release_file(release)
 
 
 @campaign_page()
@@ -69,4 +70,4 @@ def public_release(request: HttpRequest, campaign_id: int, number: int) -> HttpR
 @require_safe
 def public_download(request: HttpRequest, campaign_id: int, number: int) -> HttpResponseBase:
     release = get_object_or_404(public_releases(), campaign_id=campaign_id, number=number)
-    return FileResponse(release.path.open("rb"), as_attachment=True)
+    return release_file(release)

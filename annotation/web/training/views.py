@@ -4,9 +4,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from annotation.downloads import zip_of
 from annotation.models import Campaign, Role, Task, TrainedModel
 from annotation.selectors import comparison
-from annotation.selectors.downloads import zip_of
 from annotation.selectors.training import finished_models, latest_ranking, may_change, models_of
 from annotation.services import corpora, predicting, ranking, training
 from annotation.web.managers.access import UserRequest, back, campaign_page

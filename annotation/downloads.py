@@ -1,13 +1,13 @@
-"""A model's folder as a zip file, which is made as it is sent and never stored."""
+"""Zip files as responses, for pages and the API alike."""
 
 import io
 from collections.abc import Iterator
 from typing import Any
 from zipfile import ZipFile, ZipInfo
 
-from django.http import Http404, StreamingHttpResponse
+from django.http import FileResponse, Http404, StreamingHttpResponse
 
-from annotation.models import TrainedModel
+from annotation.models import Release, TrainedModel
 
 CHUNK_BYTES = 2**20
 
@@ -27,7 +27,14 @@ class _Outlet(io.RawIOBase):
         return chunks
 
 
+def release_file(release: Release) -> FileResponse:
+    if not release.path.is_file():
+        raise Http404
+    return FileResponse(release.path.open("rb"), as_attachment=True)
+
+
 def zip_of(model: TrainedModel) -> StreamingHttpResponse:
+    """It is made as it is sent, and never stored."""
     if not model.folder.is_dir():  # it would pass for an empty archive
         raise Http404
     headers = {"Content-Disposition": f'attachment; filename="{model.name}.zip"'}
