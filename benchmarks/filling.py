@@ -59,6 +59,7 @@ def fill(campaign: Campaign, complete: int) -> None:
             campaign=campaign,
             worker=worker,
             question_ids=groups[number // campaign.quota],
+            price=campaign.price_per_set,
             submitted=now,
             code=f"MADEUP{worker.id}",
         )
@@ -82,7 +83,7 @@ def fill(campaign: Campaign, complete: int) -> None:
     for batch in places.batches(ids):
         Question.objects.filter(id__in=batch).update(started=True)
     places.settle(campaign, ids)
-    campaign.sets_done += len(workers)
+    campaign.spent += len(workers) * campaign.price_per_set
     campaign.assessed_vote = last_id(Vote)
     campaign.save()
 

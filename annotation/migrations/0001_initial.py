@@ -231,6 +231,10 @@ class Migration(migrations.Migration):
                         blank=True,
                         help_text="No set is given out that would exceed it. Leave empty for no limit.",
                         null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(2147483647),
+                        ],
                         verbose_name="budget (yen)",
                     ),
                 ),
@@ -322,7 +326,17 @@ class Migration(migrations.Migration):
                         verbose_name="ask only a random sample of",
                     ),
                 ),
-                ("seed", models.PositiveIntegerField(default=0, verbose_name="seed of the sample")),
+                (
+                    "seed",
+                    models.PositiveIntegerField(
+                        default=0,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(2147483647),
+                        ],
+                        verbose_name="seed of the sample",
+                    ),
+                ),
                 (
                     "quality_control",
                     models.BooleanField(
@@ -345,7 +359,7 @@ class Migration(migrations.Migration):
                 ),
                 ("simulation", models.JSONField(blank=True, editable=False, null=True)),
                 ("skill", models.JSONField(blank=True, editable=False, null=True)),
-                ("sets_done", models.PositiveIntegerField(default=0, editable=False)),
+                ("spent", models.PositiveBigIntegerField(default=0, editable=False)),
                 ("settled_to", models.BigIntegerField(blank=True, editable=False, null=True)),
                 ("unassessed", models.BooleanField(default=False, editable=False)),
                 ("assessed_vote", models.BigIntegerField(default=0, editable=False)),
@@ -791,6 +805,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.TextField()),
                 ("digest", models.CharField(max_length=64)),
+                ("digest_without_ids", models.CharField(max_length=64)),
                 ("id_column", models.TextField(blank=True)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
@@ -1194,6 +1209,7 @@ class Migration(migrations.Migration):
                 ("held_ids", models.JSONField(default=list)),
                 ("expires", models.DateTimeField(null=True)),
                 ("client", models.CharField(blank=True, max_length=16)),
+                ("price", models.PositiveIntegerField(default=0)),
                 ("started", models.DateTimeField(auto_now_add=True)),
                 ("submitted", models.DateTimeField(null=True)),
                 ("code", models.CharField(max_length=20, null=True, unique=True)),

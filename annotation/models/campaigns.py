@@ -7,6 +7,8 @@ from django.utils.translation import pgettext_lazy
 from annotation.models.tokens import new_token
 from nlp.aggregation.weighted import DEFAULT_LEVEL
 
+LARGEST_INTEGER = 2**31 - 1  # that every database stores
+
 
 def between(low: float, high: float) -> list[MinValueValidator | MaxValueValidator]:
     return [MinValueValidator(low), MaxValueValidator(high)]
@@ -68,6 +70,7 @@ class Campaign(models.Model):
         _("budget (yen)"),
         null=True,
         blank=True,
+        validators=between(0, LARGEST_INTEGER),
         help_text=_("No set is given out that would exceed it. Leave empty for no limit."),
     )
     set_size = models.PositiveSmallIntegerField(
@@ -111,7 +114,9 @@ class Campaign(models.Model):
         validators=between(1, 10_000_000),
         help_text=_("A number of questions, for a cheap pilot. Leave empty to ask them all."),
     )
-    seed = models.PositiveIntegerField(_("seed of the sample"), default=0)
+    seed = models.PositiveIntegerField(
+        _("seed of the sample"), default=0, validators=between(0, LARGEST_INTEGER)
+    )
 
     quality_control = models.BooleanField(
         _("quality control"),
@@ -127,7 +132,7 @@ class Campaign(models.Model):
 
     simulation = models.JSONField(null=True, blank=True, editable=False)  # its crowd's settings
     skill = models.JSONField(null=True, blank=True, editable=False)  # the latest fit's shared part
-    sets_done = models.PositiveIntegerField(default=0, editable=False)  # spares the budget a count
+    spent = models.PositiveBigIntegerField(default=0, editable=False)  # spares the budget a sum
     # After a change of rule or quota, the questions past this id are yet to be settled again.
     settled_to = models.BigIntegerField(null=True, blank=True, editable=False)
     unassessed = models.BooleanField(default=False, editable=False)

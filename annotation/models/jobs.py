@@ -38,6 +38,8 @@ class Job(models.Model):
         FAILED = "failed", _("Failed")
         CANCELLED = "cancelled", _("Cancelled")
 
+    UNFINISHED = (State.WAITING, State.RUNNING)
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=20, choices=Kind)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
@@ -58,7 +60,7 @@ class Job(models.Model):
 
     @property
     def finished(self) -> bool:
-        return self.state not in (self.State.WAITING, self.State.RUNNING)
+        return self.state not in self.UNFINISHED
 
     @property
     def queue(self) -> "Job.Queue":

@@ -80,6 +80,7 @@ class ResultFile(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="result_files")
     name = models.TextField()
     digest = models.CharField(max_length=64)  # of what its rows claim, however it was saved
+    digest_without_ids = models.CharField(max_length=64)
     id_column = models.TextField(blank=True)
     created = models.DateTimeField(auto_now_add=True)
 

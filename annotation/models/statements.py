@@ -15,9 +15,10 @@ OVERDUE_LEASE = "SELECT 1 FROM annotation_voteset WHERE campaign_id = %s AND exp
 
 ANY_VOTE = "SELECT 1 FROM annotation_vote WHERE worker_id = %s LIMIT 1"
 
-SETS_OWED = """
-    SELECT sets_done + (
-        SELECT count(*) FROM annotation_voteset WHERE campaign_id = c.id AND expires IS NOT NULL
+YEN_OWED = """
+    SELECT spent + (
+        SELECT coalesce(sum(price), 0) FROM annotation_voteset
+        WHERE campaign_id = c.id AND expires IS NOT NULL
     )
     FROM annotation_campaign c WHERE id = %s"""
 
@@ -59,8 +60,10 @@ FINISH_SET = """
     UPDATE annotation_voteset
     SET code = %s, submitted = %s, expires = NULL, held_ids = '[]', client = '' WHERE id = %s"""
 
-COUNT_SET = """
-    UPDATE annotation_campaign SET sets_done = sets_done + 1, unassessed = true WHERE id = %s"""
+OWE_SET = """
+    UPDATE annotation_campaign
+    SET spent = spent + (SELECT price FROM annotation_voteset WHERE id = %s), unassessed = true
+    WHERE id = %s"""
 
 PLACE_TAKERS = """
     SELECT id, question_id, standing, worker_id, ticks, unspecified_type FROM annotation_vote

@@ -58,6 +58,7 @@ class VoteSet(models.Model):
     held_ids = models.JSONField(default=list)  # the questions on which the lease holds a place
     expires = models.DateTimeField(null=True)  # null once the lease has ended
     client = models.CharField(max_length=16, blank=True)  # its address's digest, while it lasts
+    price = models.PositiveIntegerField(default=0)  # as it stood when the set was given out
     started = models.DateTimeField(auto_now_add=True)
     submitted = models.DateTimeField(null=True)
     code = models.CharField(max_length=20, null=True, unique=True)  # noqa: DJ001

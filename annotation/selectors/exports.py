@@ -84,7 +84,10 @@ def knp_documents(campaign: Campaign) -> Iterator[tuple[Document, str]]:
         tags: dict[int, list[Tag]] = defaultdict(list)
         for question in questions:
             label = label_for(campaign, question)
-            tags[question.phrase] += [_tag(question.case, label, index) for index in label.accepted]
+            # A reviewer's marked words may lie in a phrase that is ticked too.
+            tags[question.phrase] += dict.fromkeys(
+                _tag(question.case, label, index) for index in label.accepted
+            )
         yield document, retag(document.knp, tags)
 
 

@@ -94,7 +94,7 @@ def _runner() -> Fault | None:
 
 def _trainer() -> Fault | None:
     """A site that trains nothing needs none."""
-    unfinished = Job.objects.filter(state__in=(Job.State.WAITING, Job.State.RUNNING))
+    unfinished = Job.objects.filter(state__in=Job.UNFINISHED)
     if has_runner(Job.Queue.TRAINING) or not unfinished.filter(kind__in=Job.TRAINING_KINDS):
         return None
     return Fault(

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -19,7 +20,11 @@ def lacks_runner(job: Job) -> bool:
 
 
 def has_runner(queue: Job.Queue) -> bool:
-    return Runner.objects.filter(queue=queue, heartbeat__gt=timezone.now() - SILENCE).exists()
+    return live_runners(queue).exists()
+
+
+def live_runners(queue: Job.Queue) -> QuerySet[Runner]:
+    return Runner.objects.filter(queue=queue, heartbeat__gt=timezone.now() - SILENCE)
 
 
 def worded(fields: dict[str, Any]) -> str:

@@ -35,7 +35,7 @@ def links_to_order(campaign: Campaign) -> int:
     progress = progress_of(campaign)
     sets = progress.sets_needed
     if campaign.budget is not None and campaign.price_per_set:
-        sets = min(sets, campaign.budget // campaign.price_per_set - progress.sets_done)
+        sets = min(sets, (campaign.budget - progress.spent) // campaign.price_per_set)
     return max(0, sets - links_outstanding(campaign))
 
 

@@ -34,7 +34,6 @@ class Payout(NamedTuple):
 
 def judged_claims(file: ResultFile) -> QuerySet[Any]:
     """A set is due once, in the first file that claims it, even if its worker was stopped."""
-    price = Coalesce("vote_set__paid_link__order__price", Value(file.campaign.price_per_set))
     return file.claims.annotate(
         status=Case(
             When(kind=Claim.Kind.UNKNOWN, then=Value(Status.UNKNOWN)),
@@ -43,7 +42,9 @@ def judged_claims(file: ResultFile) -> QuerySet[Any]:
             default=Value(Status.VALID),
         ),
         amount_due=Case(
-            When(kind=Claim.Kind.FIRST, then=price), default=0, output_field=models.IntegerField()
+            When(kind=Claim.Kind.FIRST, then="vote_set__price"),
+            default=0,
+            output_field=models.IntegerField(),
         ),
         person=Coalesce("vote_set__worker__person_id", "vote_set__worker_id"),
         question_ids=F("vote_set__question_ids"),

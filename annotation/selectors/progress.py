@@ -43,6 +43,7 @@ def progress_of(campaign: Campaign) -> Progress:
         ),
         sets_in_hand=Count("id", filter=Q(expires__gt=timezone.now())),
         sets_done=Count("submitted"),
+        spent=Sum("price", filter=Q(submitted__isnull=False), default=0),
     )
     missing, bought = questions.pop("on_offer"), questions.pop("bought")
     saved = 0
@@ -59,7 +60,6 @@ def progress_of(campaign: Campaign) -> Progress:
     return Progress(
         documents=campaign.documents.filter(upload__ready=True, excluded=False).count(),
         sets_needed=sets_needed,
-        spent=sets["sets_done"] * campaign.price_per_set,
         still_to_spend=sets_needed * campaign.price_per_set,
         votes_wanted=questions["votes"] + missing,
         votes_saved=saved,

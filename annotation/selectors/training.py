@@ -15,10 +15,6 @@ def can_train() -> bool:
     return has_extra() or Runner.objects.filter(queue=Job.Queue.TRAINING).exists()
 
 
-def may_train(user: User) -> bool:
-    return user.is_superuser or user.memberships.filter(role__in=TRAINERS).exists()
-
-
 def models_of(campaign: Campaign) -> QuerySet[TrainedModel]:
     related = ("job", "user", "release", "expert", "examples", "dev", "test", "source")
     return campaign.trained_models.select_related(*related).order_by("-id")

@@ -32,8 +32,6 @@ def start_set(*, campaign_id: int, worker_key: str, address: str = "") -> VoteSe
     lease while any of its questions has room. No question is therefore in two sets of one worker.
     """
     with places.locked(campaign_id) as campaign:
-        if campaign.state != Campaign.State.OPEN:
-            return NoSet.NOT_OPEN
         places.end_overdue_leases(campaign)
         worker = worker_with_key(campaign, worker_key)
         unfinished = (
@@ -43,6 +41,8 @@ def start_set(*, campaign_id: int, worker_key: str, address: str = "") -> VoteSe
         )
         if in_hand := [vote_set for vote_set in unfinished if vote_set.expires]:
             return in_hand[0]
+        if campaign.state != Campaign.State.OPEN:
+            return NoSet.NOT_OPEN
         if worker.id and not _is_welcome(campaign, worker):
             return NoSet.TURNED_AWAY
         client = client_of(campaign, address)
@@ -100,8 +100,8 @@ def _is_welcome(campaign: Campaign, worker: Worker) -> bool:
 def is_within_budget(campaign: Campaign) -> bool:
     if campaign.budget is None:
         return True
-    ((owed,),) = sql.run(statements.SETS_OWED, campaign.id)
-    return bool((owed + 1) * campaign.price_per_set <= campaign.budget)
+    ((owed,),) = sql.run(statements.YEN_OWED, campaign.id)
+    return bool(owed + campaign.price_per_set <= campaign.budget)
 
 
 def _with_room(vote_set: VoteSet) -> list[int]:
@@ -131,7 +131,7 @@ def _lease(campaign: Campaign, vote_set: VoteSet, question_ids: list[int], clien
     sql.run(statements.HOLD_PLACES, question_ids)
     if vote_set.check_id:
         sql.run(statements.MARK_STARTED, vote_set.check_id)
-    vote_set.client = client
+    vote_set.client, vote_set.price = client, campaign.price_per_set
     vote_set.held_ids = question_ids
     vote_set.expires = timezone.now() + timedelta(minutes=campaign.time_limit)
     sql.save(vote_set)

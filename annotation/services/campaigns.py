@@ -1,5 +1,6 @@
 """Creating a campaign, changing its settings, and opening, pausing and closing it."""
 
+import math
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -37,7 +38,10 @@ SETTINGS = (
 
 @transaction.atomic
 def create_campaign(*, user: User | None, **settings: Any) -> Campaign:
+    """With no threshold, it is half of the votes."""
     campaign = Campaign(**settings)
+    if settings.get("threshold") is None:
+        campaign.threshold = (campaign.quota + 1) // 2
     _validate(campaign)
     campaign.save()
     if user:
@@ -107,4 +111,6 @@ def _validate(campaign: Campaign) -> None:
     if not isinstance(cases, list) or not cases or any(case not in CASES for case in cases):
         raise ValidationError({"cases": _("Choose one or more of ガ, ヲ and ニ.")})
     campaign.cases = [case for case in CASES if case in cases]
+    if math.isnan(campaign.confidence):  # it passes every comparison
+        raise ValidationError({"confidence": _("Enter a number.")})
     campaign.full_clean()

@@ -43,7 +43,7 @@ def run_import(job: Job) -> None:
         upload.save()
         campaign.questions.filter(document__upload=upload).update(quota=first_quota(campaign))
         refresh_asked(campaign)
-        if upload.opens_campaign and report.questions:
+        if upload.opens_campaign and report.questions and campaign.state == Campaign.State.DRAFT:
             set_state(campaign=campaign, user=None, state=Campaign.State.OPEN)
             if campaign.simulation:
                 jobs.queue(campaign=campaign, kind=Job.Kind.SIMULATE)
@@ -128,6 +128,7 @@ def _row(document: Document, question: records.Question, answer: ExpertAnswer | 
         excerpt=document.text[question.shown.start : question.shown.end],
         excerpt_start=question.shown.start,
         phrases=[option[1:] for option in question.options if option.kind == records.Kind.PHRASE],
+        tally=[0] * len(question.options),
         expert=answer,
         check_answer=check_answer(facts, Counter(), 0),
     )

@@ -101,7 +101,7 @@ def finish(job: Job) -> None:
 
 def cancel(job: Job) -> None:
     """A running job stops at its next `confirm`."""
-    unfinished = Job.objects.filter(state__in=(Job.State.WAITING, Job.State.RUNNING))
+    unfinished = Job.objects.filter(state__in=Job.UNFINISHED)
     unfinished.filter(id=job.id).update(state=Job.State.CANCELLED)
 
 

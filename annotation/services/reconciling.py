@@ -36,17 +36,23 @@ def reconcile(
 ) -> ResultFile:
     """Record what each row claims, and join the workers that share a marketplace id.
 
-    A file with the same rows as an earlier one is that file.
+    A file with the same rows as an earlier one is that file. If its ids now come from another
+    column, its claims are judged afresh.
     """
     results = read_results(path, name, CODE_PATTERN, id_column.strip())
     matches = _matches(campaign, results.rows)
-    contents = [(row.task, row.marketplace_id, [s.id for s in sets]) for row, sets in matches]
+    rows = sorted((row.task, [s.id for s in sets], row.marketplace_id) for row, sets in matches)
+    whole, without_ids = digest(json.dumps(rows)), digest(json.dumps([row[:2] for row in rows]))
     with places.locked(campaign.id):
-        file, is_new = campaign.result_files.get_or_create(
-            digest=digest(json.dumps(sorted(contents))),
-            defaults={"name": name, "id_column": results.id_column},
-        )
-        if is_new:
+        files = campaign.result_files
+        alike = files.filter(digest_without_ids=without_ids)
+        file = files.filter(digest=whole).first()
+        if not file:
+            misread = alike.exclude(id_column=results.id_column).first() if id_column else None
+            file = misread or ResultFile(campaign=campaign, digest_without_ids=without_ids)
+            file.name, file.digest, file.id_column = name, whole, results.id_column
+            file.save()
+            file.claims.all().delete()
             Claim.objects.bulk_create(_claims(file, matches), batch_size=places.BATCH)
             details = {"result_file": file.id, "rows": len(matches)}
             campaign.events.create(user=user, action=Event.Action.RECONCILED, details=details)

@@ -29,7 +29,8 @@ def start_paid_set(*, link: PaidLink, worker_key: str, address: str = "") -> Vot
         outcome = start_set(campaign_id=campaign.id, worker_key=worker_key, address=address)
         if isinstance(outcome, VoteSet):
             outcome.paid_link = link  # a set begun elsewhere moves here, and frees its old link
-            outcome.save(update_fields=["paid_link"])
+            outcome.price = _price(campaign, link)
+            outcome.save(update_fields=["paid_link", "price"])
         elif outcome == NoSet.NOTHING_LEFT or campaign.state == Campaign.State.CLOSED:
             return _empty_set(campaign, link, key_digest)
         return outcome
@@ -48,6 +49,10 @@ def standing_outcome(campaign: Campaign, link: PaidLink, worker_key: str) -> Vot
     return NoSet.NOT_OPEN if waiting else None
 
 
+def _price(campaign: Campaign, link: PaidLink) -> int:
+    return link.order.price if link.order else campaign.price_per_set
+
+
 def _empty_set(campaign: Campaign, link: PaidLink, key_digest: str) -> VoteSet | NoSet:
     worker, _ = campaign.workers.get_or_create(key_digest=key_digest)
     if worker.is_barred:
@@ -59,7 +64,8 @@ def _empty_set(campaign: Campaign, link: PaidLink, key_digest: str) -> VoteSet |
         and campaign.questions.filter(HAS_ROOM).exists()
     ):
         return NoSet.NOTHING_LEFT
-    empty = campaign.sets.create(worker=worker, paid_link=link, question_ids=[])
+    price = _price(campaign, link)
+    empty = campaign.sets.create(worker=worker, paid_link=link, question_ids=[], price=price)
     finish_set(empty)
     empty.refresh_from_db()
     return empty

@@ -46,6 +46,8 @@ def undo_review(*, question: Question) -> None:
     with places.locked(question.campaign_id) as campaign:
         Review.objects.filter(question=question).delete()
         places.settle(campaign, [question.id])
+        if not campaign.sets.exists():
+            Question.objects.filter(id=question.id).update(started=False)
 
 
 def _find(question: Question, words: str) -> list[int]:

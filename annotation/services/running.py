@@ -17,7 +17,7 @@ from annotation.services import (
     ranking,
     releasing,
     simulating,
-    training,
+    training_job,
 )
 from nlp.problems import InputError, Problem
 
@@ -27,7 +27,7 @@ WORK: dict[str, Callable[[Job], None]] = {
     Job.Kind.ASSESS: assessing.run_assessment,
     Job.Kind.SIMULATE: simulating.run_simulation,
     Job.Kind.CORPUS: corpora.check_corpus,
-    Job.Kind.TRAIN: training.run_training,
+    Job.Kind.TRAIN: training_job.run_training,
     Job.Kind.PREDICT: predicting.run_prediction,
     Job.Kind.RANK: ranking.run_ranking,
 }

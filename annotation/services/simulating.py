@@ -81,7 +81,7 @@ def run_simulation(job: Job) -> None:
                     visits.append(visit)
         assess(campaign.id)
         job.progress = 1 - places_on_offer.count() / total
-        campaign.refresh_from_db(fields=["state"])
+        campaign.refresh_from_db()
         if campaign.state != Campaign.State.OPEN:
             break
     set_state(campaign=campaign, user=None, state=Campaign.State.CLOSED)

@@ -5,18 +5,16 @@ import socket
 from pathlib import Path
 
 from django.conf import settings
-from django.utils import timezone
 
-from annotation.models import Job, Runner
-from annotation.models.jobs import SILENCE
+from annotation.models import Job
+from annotation.selectors.jobs import live_runners
 from nlp.intake.piles import help_with
 
 
 def pile_for(job: Job) -> Path | None:
     """None if nobody could help: an import uses all the cores of its own host anyway."""
     host = socket.gethostname()
-    alive = Runner.objects.filter(queue=Job.Queue.MAIN, heartbeat__gt=timezone.now() - SILENCE)
-    if alive.exclude(name__endswith=f"@{host}").exists():
+    if live_runners(Job.Queue.MAIN).exclude(name__endswith=f"@{host}").exists():
         return Path(settings.HOME, "piles", f"{job.id}@{job.attempt}@{host}")
     return None
 

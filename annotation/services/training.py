@@ -1,9 +1,8 @@
-"""Starting, stopping, resuming and removing a model's training, and the job that does it."""
+"""Starting, stopping, resuming and removing a model's training."""
 
 import shutil
-import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -15,15 +14,11 @@ from django.utils.translation import gettext as _
 from annotation.models import Campaign, Event, Job, Task, TrainedModel
 from annotation.selectors.jobs import worded
 from annotation.selectors.training import can_train, may_change
-from annotation.services import jobs, places, training_process
-from annotation.services.corpora import naming_files
+from annotation.services import jobs, places
 from nlp.problems import InputError, Problem
-from nlp.resolver import cards as resolver_cards
 from nlp.resolver import settings as resolver
-from nlp.roles import cards as role_cards
 from nlp.roles import settings as roles
-from nlp.training.extra import MISSING_EXTRA, require_extra
-from nlp.training.folders import CARD
+from nlp.training.extra import MISSING_EXTRA
 
 SHARED = ("encoder", "epochs", "learning_rate")
 CHOICES = {
@@ -92,67 +87,17 @@ def remove_model(*, model: TrainedModel, user: User) -> None:
     shutil.rmtree(model.folder.parent, ignore_errors=True)
 
 
-def run_training(job: Job) -> None:
-    require_extra()
-    model = job.trained_model
-    rows = TrainedModel.objects.filter(id=model.id)
-    card_file = model.folder / CARD
-    if not card_file.exists():  # or else it was interrupted after its very end
-        with naming_files([*model.corpora, *filter(None, [model.release])]):
-            _train(job, model)
-    if not card_file.exists():
-        raise jobs.CrashedError
-    card = (role_cards if model.task == Task.ROLES else resolver_cards).read_card(model.folder)
-    scores = {
-        split: score._asdict() if isinstance(score, role_cards.Score) else score
-        for split, score in (("dev", card.dev), ("test", card.test))
-    }
-    with transaction.atomic():
-        jobs.finish(job)
-        rows.update(
-            progress=(model.progress or {}) | {"curve": card.curve, "seconds_left": 0},
-            scores=scores,
-            size=sum(path.stat().st_size for path in model.folder.rglob("*")),
-        )
-
-
-def _train(job: Job, model: TrainedModel) -> None:
-    package = "nlp.roles" if model.task == Task.ROLES else "nlp.resolver"
-    saved = 0.0
-    with closing(training_process.follow(package, model.folder, **_arguments(model))) as steps:
-        for progress in steps:
-            if progress:
-                job.progress, model.progress = progress.step / progress.steps, progress._asdict()
-            if time.monotonic() - saved >= jobs.REPORT_SECONDS:
-                with transaction.atomic():
-                    jobs.confirm(job)
-                    model.save(update_fields=["progress"])
-                saved = time.monotonic()
-
-
-def _arguments(model: TrainedModel) -> dict[str, Any]:
-    if model.task == Task.ROLES:
-        files = {name: getattr(model, name) for name in ("examples", "dev", "test", "source")}
-        paths = {name: corpus.path for name, corpus in files.items() if corpus}
-        return {"settings": _role_settings(model), **paths}
-    return {
-        "settings": _resolver_settings(model),
-        "expert": [model.expert.path] if model.expert else [],
-        "crowd": model.release.path if model.release else None,
-    }
-
-
 def _given(model: TrainedModel, *names: str) -> dict[str, Any]:
     values = {name: getattr(model, name) for name in (*SHARED, *names)}
     return {name: value for name, value in values.items() if value not in (None, "")}
 
 
-def _resolver_settings(model: TrainedModel) -> resolver.Settings:
+def resolver_settings(model: TrainedModel) -> resolver.Settings:
     given = resolver.Settings(**_given(model, "regime", "threshold", "soft_targets", "coreference"))
     return resolver.checked(given, has_expert=bool(model.expert), has_crowd=bool(model.release))
 
 
-def _role_settings(model: TrainedModel) -> roles.Settings:
+def role_settings(model: TrainedModel) -> roles.Settings:
     given = roles.Settings(**_given(model))
     if model.method:
         given = given._replace(model=roles.Model(model.method))
@@ -161,7 +106,7 @@ def _role_settings(model: TrainedModel) -> roles.Settings:
 
 def _complete_resolver(model: TrainedModel) -> None:
     """Keep only what the regime uses, so that a model is never credited with other data."""
-    chosen = _resolver_settings(model)
+    chosen = resolver_settings(model)
     regime = resolver.Regime(chosen.regime or "")
     model.regime, model.epochs, model.learning_rate = regime, chosen.epochs, chosen.learning_rate
     if not regime.needs_expert:
@@ -175,7 +120,7 @@ def _complete_roles(model: TrainedModel) -> None:
         raise ValidationError({"examples": _("Choose the examples to train on.")})
     if model.examples in (model.dev, model.test):
         raise ValidationError(_("Dev and test examples must not be the training examples."))
-    chosen = _role_settings(model)
+    chosen = role_settings(model)
     model.method, model.epochs = chosen.model, chosen.epochs
     model.learning_rate, model.coreference = chosen.learning_rate, False
 

@@ -53,5 +53,5 @@ def finish_set(vote_set: VoteSet) -> str:
     """Give a set its code, and count it as owed. Call it under the campaign's lock."""
     code = new_code()
     sql.run(statements.FINISH_SET, code, timezone.now(), vote_set.id)
-    sql.run(statements.COUNT_SET, vote_set.campaign_id)
+    sql.run(statements.OWE_SET, vote_set.id, vote_set.campaign_id)
     return code

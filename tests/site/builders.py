@@ -64,11 +64,7 @@ def imported(campaign, text, name="corpus.knp", **options):
 
 
 def draft_campaign(user=None, **settings):
-    defaults = {
-        "name": f"campaign {next(_names)}",
-        "threshold": (settings.get("quota", 10) + 1) // 2,
-    }
-    defaults["quality_control"] = False
+    defaults = {"name": f"campaign {next(_names)}", "quality_control": False}
     return campaigns.create_campaign(user=user, **defaults | settings)
 
 

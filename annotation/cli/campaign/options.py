@@ -30,7 +30,7 @@ Budget = Annotated[int | None, typer.Option(help="Give out no sets beyond this m
 def voting(votes: int, threshold: int | None, rule: str, quality_control: Switch) -> dict[str, Any]:
     return {
         "quota": votes,
-        "threshold": (votes + 1) // 2 if threshold is None else threshold,
+        "threshold": threshold,
         "rule": rule,
         "quality_control": quality_control == Switch.ON,
     }

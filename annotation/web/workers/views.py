@@ -22,10 +22,10 @@ from annotation.web.workers.frames import framed
 @steps.worker_page
 def welcome(request: HttpRequest, link: str) -> HttpResponse:
     campaign = campaign_at(link)
-    if campaign.state != Campaign.State.OPEN or campaign.simulation:
+    key, is_open = request.COOKIES.get(steps.COOKIE), campaign.state == Campaign.State.OPEN
+    if campaign.simulation or not (is_open or key):
         return steps.next_page(request, NoSet.NOT_OPEN, request.path)
-    key = request.COOKIES.get(steps.COOKIE)
-    if request.method == "POST" and key:
+    if key and (request.method == "POST" or not is_open):  # in a pause, only a set in hand is given
         outcome = start_set(campaign_id=campaign.id, worker_key=key, address=address_of(request))
         return steps.next_page(request, outcome, request.path)
     return steps.welcome_page(request, campaign)

@@ -117,3 +117,12 @@ def test_a_sample_is_seeded_and_a_larger_one_keeps_the_pilot(make_campaign):
     change_settings(campaign=pilot, user=None, sample_size=8, seed=2)
     assert len(asked(pilot)) == 8
     assert asked(same) < asked(pilot)
+
+
+def test_a_check_from_outside_the_sample_can_be_judged(make_campaign):
+    campaign = make_campaign(30, expert=True, sample_size=20, quality_control=True)
+    first = start_practised(campaign, "ann")
+    assert not campaign.questions.get(id=first.check_id).asked
+    submit(first)
+    assess(campaign.id)
+    assert start(campaign, "ann").question_ids

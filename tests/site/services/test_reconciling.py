@@ -6,6 +6,7 @@ from django.db.models import F
 
 from annotation.models import Vote, VoteSet, Worker
 from annotation.selectors.payouts import judged_claims
+from annotation.selectors.progress import progress_of
 from annotation.services import campaigns, places
 from annotation.services.assigning import NoSet
 from annotation.services.blocking import block_worker, restore_worker
@@ -49,7 +50,31 @@ def test_an_id_joins_workers_across_files_and_once_its_column_is_named(make_camp
     assert builders.counted(campaign) == [2]
     named = reconciled(campaign, tmp_path, ("2", "ann", laptop), header=header, id_column="誰")
     assert builders.counted(campaign) == [1]
-    assert verdicts(named) == [("valid", 0)]
+    assert verdicts(named) == [("valid", 10)]
+
+
+def test_naming_the_right_id_column_corrects_the_report(make_campaign, tmp_path):
+    campaign = make_campaign()
+    rows = [
+        (str(n), f"id{n}", f"nick{n}", builders.submit(builders.start(campaign))) for n in (1, 2)
+    ]
+    header = ("作業ID", "担当", "表示名", "回答")
+    for column in ("表示名", "担当"):
+        file = reconciled(campaign, tmp_path, *rows, header=header, id_column=column)
+    assert verdicts(file) == [("valid", 10)] * 2
+    assert sorted(file.claims.values_list("marketplace_id", flat=True)) == ["id1", "id2"]
+    assert campaign.result_files.count() == 1
+
+
+def test_a_new_price_leaves_done_work_at_the_old_one(make_campaign, tmp_path):
+    campaign = make_campaign(budget=45)
+    done, in_hand = builders.submit(builders.start(campaign)), builders.start(campaign)
+    campaign = campaigns.change_settings(campaign=campaign, user=None, price_per_set=20)
+    codes = done, builders.submit(in_hand), builders.submit(builders.start(campaign))
+    file = reconciled(campaign, tmp_path, *[(code, code, code) for code in codes])
+    assert [due for _, due in verdicts(file)] == [10, 10, 20]
+    assert progress_of(campaign).spent == 40
+    assert builders.start(campaign) == NoSet.NOTHING_LEFT
 
 
 def test_aliases_in_the_middle_of_sets_keep_one_place_a_question(make_campaign):

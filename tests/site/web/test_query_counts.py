@@ -73,7 +73,7 @@ def test_a_paid_set_with_quality_control_and_a_budget(make_campaign):
         "start": 13,
         "practice": 2,
         "practised": 5,
-        "start again": 18,
+        "start again": 19,
         "set": 2,
         "submit": 11,
         "code": 2,
@@ -106,7 +106,7 @@ def test_managers_pages(make_campaign, manager_client):
         (statements.UNSEEN_WITH_ROOM, (1, [], 1, 10), "questions_with_room"),
         (statements.UNSEEN_CHECKS, (1, [], 1, 10), "checks"),
         (statements.OVERDUE_LEASE, (1, "2030-01-01"), "leases"),
-        (statements.SETS_OWED, (1,), "leases"),
+        (statements.YEN_OWED, (1,), "leases"),
     ],
     ids=["room", "checks", "overdue", "owed"],
 )

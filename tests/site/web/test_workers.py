@@ -5,7 +5,7 @@ from django.test import Client
 from django.urls import reverse
 
 from annotation.models import Vote, VoteSet, Worker
-from annotation.services.campaigns import change_settings
+from annotation.services.campaigns import change_settings, set_state
 from tests.site import builders
 from tests.site.builders import OTHER, SISTER, UNSPECIFIED
 
@@ -116,3 +116,14 @@ def test_a_kept_first_page_follows_the_settings(make_campaign, client):
     assert "古い" in client.get(f"/w/{campaign.link}/").text
     change_settings(campaign=campaign, user=None, notice="<slot>")
     assert "&lt;slot&gt;" in client.get(f"/w/{campaign.link}/").text
+
+
+def test_in_a_pause_the_link_gives_back_a_set_in_hand_and_no_other(make_campaign):
+    campaign = make_campaign()
+    (working, page), (finished, other) = begin(campaign), begin(campaign)
+    builders.submit(VoteSet.objects.latest("id"))
+    set_state(campaign=campaign, user=None, state="paused")
+    link = f"/w/{campaign.link}/"
+    assert working.get(link).url == page.request["PATH_INFO"] != other.request["PATH_INFO"]
+    assert "<form" not in finished.get(link).text
+    assert VoteSet.objects.count() == 2
