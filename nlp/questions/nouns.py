@@ -27,6 +27,8 @@ _LIGHT_NOUNS = {
     "時",
     "ため",
 }
+# Alone, these join clauses and name nothing.
+_CONNECTIVES = {"よう", "ほど", "くらい", "ぐらい", "ため", "為", "際", "頃", "とおり", "まま"}
 _BREAKS_COMPOUND = {"括弧始", "括弧終", "読点", "句点"}
 
 
@@ -70,7 +72,8 @@ def find_nouns(document: Document) -> list[Noun]:
             start = modifier.start
         stop = head.end - _includes_no(head)
         wording, sentence = "".join(document.text[start:stop].split()), phrases[index].sentence
-        nouns.append(Noun(start, stop, wording, sentence, index, head, marker, is_event))
+        if wording not in _CONNECTIVES:
+            nouns.append(Noun(start, stop, wording, sentence, index, head, marker, is_event))
     return nouns
 
 

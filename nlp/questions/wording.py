@@ -23,6 +23,7 @@ _CONSONANT_PAST = dict(
 _CONSONANT_NEGATIVE = dict(zip("くぐすつるうぬぶむ", "かがさたらわなばま", strict=True))
 # These tell how the writer knows or offers the event, and are no part of it.
 _MODAL = {"ます", "のだ", "んだ", "ようだ", "様だ", "だろう", "でしょう", "みたいだ", "わけだ"}
+_ALREADY_PLAIN = {"やすい", "にくい", "聖なる"}  # adjectives that the dictionary takes for nouns
 
 
 def word_predicate(document: Document, predicate: Predicate, case: str) -> str:
@@ -39,6 +40,11 @@ def word_predicate(document: Document, predicate: Predicate, case: str) -> str:
 
     last = morphemes.pop()
     stem = "".join([document.text[m.start : m.end] for m in morphemes if m.subpos[:2] != "括弧"])
+    if last.surface in _ALREADY_PLAIN:
+        return stem + last.surface
+    is_honoured = bool(morphemes) and morphemes[-1].surface == "お" and last.pos == "動詞"
+    if is_honoured and last.conjugation_form == "基本連用形":
+        return stem + last.surface + "する"
     if last.conjugation_form == "*":
         is_verb = last.subpos == "サ変名詞" and predicate.morphemes[-1] is last
         return stem + document.text[last.start : last.end] + ("する" if is_verb else "だ")
@@ -67,7 +73,7 @@ def _is_left_out(last: Morpheme, before: Morpheme) -> bool:
     # After 高い or ません, です is politeness; after a noun it is the predicate.
     follows_predicate = before.conjugation_form.endswith(("基本形", "タ形", "連体形"))
     if last.pos == "判定詞" or last.lemma == "です":
-        return follows_predicate or before.surface in ("の", "ん", "から", "だけ")
+        return follows_predicate or before.surface in ("の", "ん", "から", "だけ", *_ALREADY_PLAIN)
     return follows_predicate and last.subpos in ("形式名詞", "副詞的名詞")
 
 
@@ -77,6 +83,8 @@ def _conjugate(morpheme: Morpheme, is_past: bool, is_negative: bool) -> str:
         lemma = lemma.replace("ずる", "じる")
     if lemma == "ぬ":  # the dictionary's mistake for the ん of んだ
         return ""
+    if lemma == "べし":
+        return "べきだ"
     if not (is_past or is_negative):
         return lemma
     stem, ending = lemma[:-1], lemma[-1]

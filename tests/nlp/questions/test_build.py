@@ -87,6 +87,8 @@ def assert_sound(document, questions):
         ("相談に*応じました。", "応じた"),
         ("結構*大事ですよねぇ。", "大事だ"),
         ("昨日パンを*買ったのですが、", "買った"),
+        ("重くなく*つけやすいです。", "つけやすい"),
+        ("記念撮影も*おまかせ！", "おまかせする"),
     ],
 )
 def test_wording_is_the_whole_predicate_in_plain_form(marked, wording):
@@ -136,6 +138,10 @@ def test_options_are_whole_noun_phrases_from_no_later_sentence():
     text, question = asked_at("「桐学舎」の講師陣が来た。生徒を*支えます。保護者も来た。")
     assert offered(text, question)[:2] == ["桐学舎", "講師陣"]
     assert "保護者" not in offered(text, question)
+
+
+def test_a_noun_that_only_joins_clauses_is_not_offered():
+    assert offered(*asked_at("犬が鳴いた際に、外を*見た。")) == ["犬", "外"]
 
 
 def test_repeated_wording_points_at_the_nearest_earlier_mention():
