@@ -1,37 +1,43 @@
-"""A campaign's pages, in the order of its tabs."""
+"""A campaign's pages, grouped by the stage of the work."""
 
 from django.urls import resolve, reverse
-from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from annotation.models import Role
 
-TABS = (
-    ("overview", _("Overview")),
-    ("texts", _("Texts")),
-    ("questions", _("Questions")),
-    ("marketplace", _("Marketplace")),
-    ("results", _("Results")),
-    ("quality", _("Quality")),
-    ("workers", _("Workers")),
-    ("reviews", _("Review")),
-    ("releases", _("Releases")),
-    ("models", _("Models")),
-    ("people", _("People")),
-    ("log", _("Log")),
-    ("settings", _("Settings")),
-)
+Tabs = dict[str, object]  # each page's title
+
+STAGES: list[tuple[object, Tabs]] = [
+    ("", {"overview": _("Overview")}),
+    (pgettext_lazy("stage", "Prepare"), {"texts": _("Texts"), "questions": _("Questions")}),
+    (pgettext_lazy("stage", "Collect"), {"marketplace": _("Marketplace"), "workers": _("Workers")}),
+    (
+        pgettext_lazy("stage", "Decide"),
+        {"results": _("Results"), "quality": _("Quality"), "reviews": _("Review")},
+    ),
+    (pgettext_lazy("stage", "Use"), {"releases": _("Releases"), "models": _("Models")}),
+    (
+        pgettext_lazy("stage", "Manage"),
+        {"settings": _("Settings"), "people": _("People"), "log": _("Log")},
+    ),
+]
 
 
-def tabs(role: Role) -> list[tuple[str, Promise]]:
-    """Those whose page admits the role."""
+def tabs(role: Role) -> list[tuple[object, Tabs]]:
+    """Each stage with those of its pages that admit the role."""
     return [
-        (page, title)
-        for page, title in TABS
-        if role in resolve(reverse(page, args=[0])).func.roles  # type: ignore[attr-defined]
+        (stage, admitted)
+        for stage, pages in STAGES
+        if (admitted := {page: title for page, title in pages.items() if _admits(page, role)})
     ]
 
 
 def home_of(campaign_id: int, role: Role) -> str:
     """The address of the role's first tab."""
-    return reverse(tabs(role)[0][0], args=[campaign_id])
+    _stage, pages = tabs(role)[0]
+    return reverse(next(iter(pages)), args=[campaign_id])
+
+
+def _admits(page: str, role: Role) -> bool:
+    return role in resolve(reverse(page, args=[0])).func.roles  # type: ignore[attr-defined]

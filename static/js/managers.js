@@ -22,11 +22,19 @@ async function keepFresh(section) {
     await pause(1000 * (section.dataset.refresh || 5));
     const html = document.hidden ? null : await (await fetched(location.href))?.text();
     const fresh = html && new DOMParser().parseFromString(html, "text/html").getElementById(section.id);
-    if (fresh) section.replaceChildren(...fresh.childNodes);
+    if (fresh && fresh.innerHTML !== section.innerHTML) section.replaceChildren(...fresh.childNodes);
   }
 }
 
-// Unlike fetch, XMLHttpRequest reports how much has been sent.
+function refusalsIn(page) {
+  return [...page.querySelectorAll(".errorlist, .error[role=status]")].map((error) => {
+    const label = error.closest(".field")?.querySelector("label, legend");
+    return (label ? `${label.textContent.trim()}: ` : "") + error.textContent;
+  });
+}
+
+// Unlike fetch, XMLHttpRequest reports how much has been sent. A refusal is shown on this page,
+// where the files are still chosen.
 function uploadWithProgress(event) {
   event.preventDefault();
   const form = event.target;
@@ -34,9 +42,12 @@ function uploadWithProgress(event) {
     form.querySelector(part),
   );
   const request = new XMLHttpRequest();
+  request.responseType = "document";
   request.upload.onprogress = ({ loaded, total }) => (sending.control.value = loaded / total);
   request.onloadend = () => {
-    if (request.status === 200) return location.replace(location.pathname);
+    const refusals = request.status === 200 ? refusalsIn(request.response) : [failed.dataset.failed];
+    if (!refusals.length) return location.assign(request.responseURL);
+    failed.textContent = refusals.join("\n");
     sending.hidden = true;
     failed.hidden = button.disabled = false;
   };
@@ -69,4 +80,6 @@ document.querySelectorAll("#review").forEach(reviewByKeyboard);
 document.querySelectorAll("[data-job]").forEach(followJob);
 document.querySelectorAll("[data-refresh]").forEach(keepFresh);
 document.querySelectorAll(".preview .question").forEach((fieldset) => new Question(fieldset));
+// A browser cannot point at a wrong field that is folded away.
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 document.getElementById("upload")?.addEventListener("submit", uploadWithProgress);

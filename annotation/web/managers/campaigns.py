@@ -1,6 +1,7 @@
 """The list of campaigns, and one campaign's overview and settings."""
 
 from collections.abc import Callable, Iterator
+from pathlib import PurePath
 from typing import Any
 
 from django import forms
@@ -20,14 +21,15 @@ from annotation.selectors.progress import progress_of
 from annotation.selectors.sets import set_with_code
 from annotation.services import campaigns, samples
 from annotation.web.managers.access import UserRequest, campaign_page, creates_campaigns
+from annotation.web.managers.texts import ReadingForm, upload_from
 from annotation.web.tabs import home_of
 
 SECTIONS = (
-    (_("Campaign"), ("name", "notice")),
     (_("Votes and pay"), ("quota", "set_size", "price_per_set", "time_limit", "budget")),
+    (_("Workers"), ("notice",)),
     (_("Decisions"), ("rule", "threshold", "confidence")),
     (_("Quality"), ("quality_control", "pass_mark", "sample_size", "seed")),
-    (_("Questions from later uploads"), ("cases", "sentences", "following")),
+    (_("Questions from new uploads"), ("cases", "sentences", "following")),
 )
 
 
@@ -57,6 +59,18 @@ class CampaignForm(forms.ModelForm):  # type: ignore[type-arg]
             return None
 
 
+class NewCampaignForm(CampaignForm):
+    name = forms.CharField(
+        label=_("name"), required=False, help_text=_("Leave empty to use the file's name.")
+    )
+
+    def clean_name(self) -> str:
+        file_name = getattr(self.files.get("files"), "name", "")
+        if name := self.cleaned_data["name"] or PurePath(file_name).stem[:100]:
+            return name
+        raise ValidationError(_("Choose a file, or give the campaign a name."))
+
+
 def campaign_list(request: UserRequest) -> HttpResponseBase:
     asked = Q(questions__asked=True)
     listed = campaigns_of(request.user).annotate(
@@ -73,10 +87,20 @@ def campaign_list(request: UserRequest) -> HttpResponseBase:
 
 @creates_campaigns
 def new_campaign(request: UserRequest) -> HttpResponseBase:
-    form = CampaignForm(request.POST or None)
-    if campaign := form.submit(campaigns.create_campaign, user=request.user):
+    def create(**settings: Any) -> Campaign:
+        campaign = campaigns.create_campaign(user=request.user, **settings)
+        try:
+            if request.FILES:
+                upload_from(request, campaign)
+        except ValidationError:
+            campaign.delete()  # a transaction would lock SQLite while large files are copied
+            raise
+        return campaign
+
+    form = NewCampaignForm(request.POST or None, request.FILES or None)
+    if campaign := form.submit(create):
         return redirect("texts", campaign.id)
-    return render(request, "managers/new_campaign.html", {"form": form})
+    return render(request, "managers/new_campaign.html", {"form": form, "reading": ReadingForm()})
 
 
 @creates_campaigns
@@ -90,9 +114,11 @@ def new_sample(request: UserRequest) -> HttpResponseBase:
 def overview(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
     unfinished = [Job.State.WAITING, Job.State.RUNNING]
     shown = [Job.Kind.IMPORT, Job.Kind.SIMULATE]
+    counts = status_counts(campaign)
     context = {
         "progress": progress_of(campaign),
-        "labels": status_counts(campaign)[Status.ACCEPTED],
+        "labels": counts[Status.ACCEPTED],
+        "unsettled": counts[Status.UNDECIDED] + counts[Status.OTHER],
         "link": workers_link(campaign),
         "job": campaign.jobs.filter(kind__in=shown, state__in=unfinished).first(),
     }

@@ -9,7 +9,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from annotation.models import Campaign
+from annotation.models import Campaign, Upload
+from annotation.selectors.progress import progress_of
 from annotation.services import uploading
 from annotation.web.managers.access import UserRequest, back, campaign_page, page_of
 
@@ -44,14 +45,17 @@ class ReadingForm(forms.Form):
         return self.cleaned_data
 
 
+def upload_from(request: UserRequest, campaign: Campaign) -> None:
+    files = [(file.name or "", file) for file in request.FILES.getlist("files")]
+    if not files:
+        raise ValidationError(_("Choose at least one file."))
+    uploading.upload_files(campaign=campaign, files=files, **ReadingForm(request.POST).options())
+
+
 @campaign_page()
 def texts(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
     if request.method == "POST":
-        files = [(file.name or "", file) for file in request.FILES.getlist("files")]
-        if not files:
-            raise ValidationError(_("Choose at least one file."))
-        options = ReadingForm(request.POST).options()
-        uploading.upload_files(campaign=campaign, files=files, **options)
+        upload_from(request, campaign)
         return redirect("texts", campaign.id)
     page = page_of(request, campaign.uploads.select_related("job").order_by("-id"))
     uploads = [
@@ -64,7 +68,13 @@ def texts(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
         )
         for upload in page
     ]
-    context = {"form": ReadingForm(), "page": page, "uploads": uploads}
+    context = {
+        "reading": ReadingForm(),
+        "page": page,
+        "uploads": uploads,
+        "has_text": any(_adds_text(upload) for upload in page),
+        "progress": progress_of(campaign) if campaign.state == Campaign.State.DRAFT else None,
+    }
     return render(request, "managers/texts.html", context)
 
 
@@ -77,3 +87,8 @@ def change_upload(request: UserRequest, campaign: Campaign, upload_id: int) -> H
     else:
         uploading.import_again(upload=upload, **ReadingForm(request.POST).options())
     return back(request)
+
+
+def _adds_text(upload: Upload) -> bool:
+    """Or may yet, while it is being read."""
+    return not upload.job.finished or bool(upload.report and upload.report["documents"])

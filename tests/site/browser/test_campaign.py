@@ -20,18 +20,19 @@ def test_from_the_first_login_to_the_download(site, new_page):
     manager = new_page()
     create_first_manager(manager, site)
     follow(manager, "New campaign")
-    manager.get_by_label("Name").fill("日記")
-    manager.get_by_label("Votes per question").fill("3")
-    manager.get_by_label("Threshold").fill("3")
-    manager.get_by_label("Quality control").uncheck()
-    press(manager, "Create campaign")
     diary = site.folder / "diary.txt"
     diary.write_bytes("昨日は本を読みました。\r\n\r\nOnly English here.\r\n".encode("cp932"))
-    manager.get_by_label("Upload text").set_input_files(diary)
-    press(manager, "Upload")
+    manager.get_by_label("Text to annotate").set_input_files(diary)
+    manager.get_by_text("Votes, pay and other settings").click()
+    manager.get_by_label("Votes per question").fill("3")
+    manager.get_by_label("Quality control").uncheck()
+    press(manager, "Create campaign")
+    expect(manager.get_by_role("alert")).to_contain_text("threshold cannot exceed")
+    manager.get_by_label("Threshold").fill("3")
+    press(manager, "Create campaign")  # with the file still chosen
+    expect(manager.get_by_role("heading", level=1)).to_have_text("diary")
     expect(manager.get_by_text("Questions built: 1")).to_be_visible()
     expect(manager.get_by_text("diary.txt:3")).to_be_visible()
-    follow(manager, "See the cost and open")
     expect(manager.get_by_text("3 sets at ¥10 each: ¥30")).to_be_visible()
     press(manager, "Open to workers")
 
@@ -63,7 +64,8 @@ def test_from_the_first_login_to_the_download(site, new_page):
     assert [str(argument) for argument in predicate.pas.get_arguments("ガ")] == ["著者"]
 
     manager.set_viewport_size(PHONE["viewport"])
-    for tab in manager.locator(".tabs a").all_inner_texts():
+    for tab in manager.locator(".tab a").all_text_contents():
+        manager.get_by_role("button", name="Menu").click()
         follow(manager, tab)
         expect(manager.locator(".tabs [aria-current]")).to_have_text(tab)
         assert fits_the_screen(manager), tab

@@ -39,7 +39,7 @@ def test_on_a_phone_answers_survive_a_reload_and_a_dropped_connection(site, phon
     assert (first["answer"], second["other_text"]) == ("妹", "父1")
     assert int(first["milliseconds"]) > 0
     press(phone, "もう1セット答える")
-    expect(phone.get_by_role("heading")).to_have_text("いまは問題がありません")
+    expect(phone.get_by_role("heading")).to_have_text("いまは出題できません")
 
 
 def test_by_keyboard_alone_and_without_javascript(site, new_page):

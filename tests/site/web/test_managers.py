@@ -1,6 +1,10 @@
+import errno
+import shutil
+
 import pytest
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
 from django.urls import reverse
 
 from annotation.models import Campaign
@@ -18,6 +22,40 @@ def test_the_first_managers_link_works_once_and_only_the_newest(transactional_db
     assert client.post(newer, ACCOUNT | {"username": "second"}).status_code == 404
     assert User.objects.get().is_superuser
     assert invite_first_manager() is None
+
+
+def new_campaign(client, **fields):
+    form = client.get(reverse("new-campaign")).context["form"]
+    usual = {field.name: field.value() for field in form if field.value() is not None}
+    return client.post(reverse("new-campaign"), usual | fields, follow=True)
+
+
+def test_a_new_campaign_needs_only_a_file_or_only_a_name(manager, manager_client):
+    builders.draft_campaign(manager)  # only a campaign's manager may create another
+    assert "Choose a file, or give" in new_campaign(manager_client).text
+    assert "at most 100" in new_campaign(manager_client, name="あ" * 101).text
+    new_campaign(manager_client, name="empty")
+    new_campaign(manager_client, files=SimpleUploadedFile("日記.txt", b"a"), unit="line")
+    taken = new_campaign(manager_client, files=SimpleUploadedFile("日記.csv", b"a"))
+    assert "this name exists" in taken.text
+    made = Campaign.objects.order_by("id").values_list("name", "uploads__options__unit")
+    assert list(made)[1:] == [("empty", None), ("日記", "line")]
+
+
+def test_no_campaign_is_left_when_its_files_cannot_be_kept(manager, manager_client, monkeypatch):
+    def no_room(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    campaign = builders.draft_campaign(manager)
+    monkeypatch.setattr(shutil, "copyfileobj", no_room)
+    page = new_campaign(manager_client, files=SimpleUploadedFile("a.txt", b"a"))
+    assert "has no room" in page.text
+    assert Campaign.objects.get() == campaign
+
+
+def test_a_stale_form_says_what_to_do(db):
+    page = Client(enforce_csrf_checks=True).post(reverse("login"))
+    assert (page.status_code, "reload the page" in page.text) == (403, True)
 
 
 def test_an_upload_says_that_it_waits_for_a_job_runner_and_why(manager, manager_client):
