@@ -28,7 +28,9 @@ def rank_questions(*, campaign: Campaign, user: User | None, model: TrainedModel
     with as_refusal():
         rankable = _rankable(campaign, folder)
     if not rankable.exists():
-        raise ValidationError(_("No unasked question is in a case that this model was taught."))
+        raise ValidationError(
+            _("Every question has been started, or is in a case that this model was not taught.")
+        )
     with places.locked(campaign.id):
         details = {"model": row.id if row else folder.name}
         campaign.events.create(user=user, action=Event.Action.RANKED, details=details)

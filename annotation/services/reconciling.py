@@ -54,7 +54,7 @@ def reconcile(
             file.save()
             file.claims.all().delete()
             Claim.objects.bulk_create(_claims(file, matches), batch_size=places.BATCH)
-            details = {"result_file": file.id, "rows": len(matches)}
+            details = {"result_file": name, "rows": len(matches)}
             campaign.events.create(user=user, action=Event.Action.RECONCILED, details=details)
     for worker_ids in _unjoined(campaign):  # a transaction each, so that voting goes on
         join_workers(campaign_id=campaign.id, worker_ids=worker_ids)

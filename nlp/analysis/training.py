@@ -9,7 +9,7 @@ from nlp.analysis.examples import Example
 from nlp.analysis.network import INSIDE, Network, softmax
 from nlp.analysis.tape import Floats, Indexes, Node, Tape
 
-EPOCHS = 30
+EPOCHS = 12  # more, or more dropout, gain nothing on dev
 BATCH = 48
 LEARNING_RATE = 0.003
 WEIGHT_DECAY = 0.05

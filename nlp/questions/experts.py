@@ -29,7 +29,8 @@ def expert_answer(tagged: Document, question: Question) -> ExpertAnswer:
     ]
     first = targets[0]
     if isinstance(first, int):
-        words = tagged.phrases[first].morphemes
+        start = next((i for i in range(first, 0, -1) if tagged.phrases[i].starts_bunsetsu), 0)
+        words = [word for phrase in tagged.phrases[start : first + 1] for word in phrase.morphemes]
         wording = "".join(word.surface for word in words if word.pos not in FUNCTION_WORDS)
         return ExpertAnswer(options, Kind.PHRASE, wording)
     unspecified_type = next((name for name in UNSPECIFIED_TYPES if name in first), "")

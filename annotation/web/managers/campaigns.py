@@ -112,7 +112,6 @@ def new_sample(request: UserRequest) -> HttpResponseBase:
 
 @campaign_page()
 def overview(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
-    unfinished = [Job.State.WAITING, Job.State.RUNNING]
     shown = [Job.Kind.IMPORT, Job.Kind.SIMULATE]
     counts = status_counts(campaign)
     context = {
@@ -120,7 +119,7 @@ def overview(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
         "labels": counts[Status.ACCEPTED],
         "unsettled": counts[Status.UNDECIDED] + counts[Status.OTHER],
         "link": workers_link(campaign),
-        "job": campaign.jobs.filter(kind__in=shown, state__in=unfinished).first(),
+        "job": campaign.jobs.filter(kind__in=shown, state__in=Job.UNFINISHED).first(),
     }
     if code := request.POST.get("code"):
         context |= {"code": code, "found": set_with_code(campaign, code)}

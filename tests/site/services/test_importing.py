@@ -4,6 +4,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
+from annotation.config import broker
 from annotation.models import Job
 from annotation.services import importing, jobs, running
 from annotation.services.uploading import import_again, remove_upload
@@ -104,3 +105,10 @@ def test_a_job_that_keeps_killing_its_runner_is_given_up(campaign):
     Job.objects.update(state=Job.State.RUNNING, attempt=jobs.MAX_ATTEMPTS, heartbeat=long_ago)
     assert running.patrol("runner") == []
     assert "interrupted" in str(Problem(**Job.objects.get().error))
+
+
+def test_the_file_broker_passes_over_a_message_that_is_not_written_yet(settings):
+    (settings.HOME / "broker" / "1_a.own.msg").touch()
+    with broker.app.connection() as connection, connection.SimpleQueue("own") as queue:
+        queue.put("next")
+        assert queue.get(timeout=5).payload == "next"
