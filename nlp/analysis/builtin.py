@@ -21,8 +21,8 @@ from nlp.analysis.weights import NETWORK, weights_file
 from nlp.analysis.words import Sentence, split_words
 from nlp.document import CASES, Document, Phrase, RawDocument
 
-# How sure the network must be that each of CASES is omitted: the best F1 on the dev splits.
-THRESHOLDS = (0.45, 0.3, 0.3)
+# How sure the network must be that a case is omitted: the best F1 on the dev splits.
+THRESHOLD = 0.4
 # Enough to keep NumPy busy, and few enough to stay in the processor's cache.
 _WORDS_AT_ONCE = 2000
 
@@ -100,7 +100,7 @@ def _parse(network: Network, sentences: Sequence[Sentence]) -> Iterator[_Parse]:
     reading = network.read_phrases(tape, embedded, words, starts, counts)
 
     places = softmax(reading.places.value.reshape(len(starts), len(CASES), PLACES))
-    is_omitted = places[:, :, OMITTED_IN_TEXT:].sum(2) > THRESHOLDS
+    is_omitted = places[:, :, OMITTED_IN_TEXT:].sum(2) > THRESHOLD
     omitted = (is_omitted @ 2 ** np.arange(len(CASES))).tolist()
     sizes = np.diff(starts, append=len(boundaries)).tolist()
     starts_bunsetsu = (boundaries[starts] == STARTS_BUNSETSU).tolist()

@@ -10,7 +10,7 @@ from nlp.analysis.sentences import split_sentences
 from nlp.document import CASES, Document
 from nlp.questions.blanks import place_blank
 from nlp.questions.nouns import Noun, find_nouns
-from nlp.questions.predicates import Predicate, find_predicates, is_state
+from nlp.questions.predicates import Predicate, find_predicates
 from nlp.questions.ranking import Scorer
 from nlp.questions.records import FIXED_OPTIONS, Kind, Option, Question, Span
 from nlp.questions.wording import word_predicate
@@ -19,10 +19,9 @@ SHOWN_SENTENCES = 5  # up to and including the predicate's
 MOST_PHRASES = 14
 # The log odds of being an answer that the likeliest phrase needs. Each further one needs more,
 # since a long list costs the worker more than a short one.
-LOWEST_SCORE, SCORE_STEP = -9.5, 0.4
-LOWEST_EVENT_SCORE = (
-    -4.0
-)  # a predicate is an odd option, and is offered only when it may well be right
+LOWEST_SCORE, SCORE_STEP = -10.0, 0.4
+# A predicate is an odd option, and is offered only when it may well be right.
+LOWEST_EVENT_SCORE = -6.0
 _NEAREST_NOUNS = 60  # to either side; bounds the work in a sentence of any length
 
 
@@ -63,14 +62,12 @@ def draft_questions(document: Document, cases: Sequence[str]) -> Iterator[Draft]
     heads = [noun.phrase for noun in nouns]
     for predicate in predicates:
         phrase, (start, end) = phrases[predicate.phrase], predicate.span
-        takes_events = is_state(phrase)
         middle = bisect_left(heads, predicate.phrase)
         near = [
             noun
             for noun in nouns[max(middle - _NEAREST_NOUNS, 0) : middle + _NEAREST_NOUNS]
             if 0 <= phrase.sentence - noun.sentence < SHOWN_SENTENCES
             and (noun.end <= start or noun.start >= end)
-            and (takes_events or not noun.is_event)
         ]
         for case in CASES:
             if case in cases and case in phrase.omitted:

@@ -83,7 +83,16 @@ def acts_as_noun(phrase: Phrase, position: int) -> bool:
     if word.pos == "副詞":
         return any(m.surface in ("が", "を", "の") for m in after)
     is_stem = (word.pos, word.conjugation_form) in (("動詞", "基本連用形"), ("形容詞", "語幹"))
-    return is_stem and any(m.surface in _AFTER_NOUN or m.subpos == "括弧終" for m in after)
+    if is_stem:
+        return any(m.surface in _AFTER_NOUN or m.subpos == "括弧終" for m in after)
+    return any(m.surface == "を" for m in after)
+
+
+def _is_name(phrase: Phrase, position: int) -> bool:
+    """The dictionary takes the 澄 of 川澄さん for a verb."""
+    return any(
+        m.subpos == "名詞性名詞接尾辞" for m in phrase.morphemes[position + 1 : position + 2]
+    )
 
 
 def _includes_no(word: Morpheme) -> bool:
@@ -101,11 +110,12 @@ def _find_head(phrases: Sequence[Phrase], first: int, end: int) -> tuple[int, in
                 if morpheme.surface not in _NOT_PART_OF_NOUN:
                     found = position
             elif pos in ("助詞", "判定詞", "助動詞"):
-                break
+                if found is not None:
+                    break
             elif pos in ("動詞", "副詞", "形容詞"):
                 if acts_as_noun(phrase, position) or _includes_no(morpheme):
                     found = position
-                elif found is not None and pos != "形容詞":
+                elif found is not None and pos != "形容詞" and not _is_name(phrase, position):
                     break
         if found is not None:
             return index, found

@@ -25,12 +25,12 @@ def omissions(document):
 
 
 def test_finds_phrases_and_their_heads():
-    document = analysed("太郎が赤い本と雑誌を買った。")
+    document = analysed("太郎が本と赤い傘を買った。")
     assert [(text_of(document, p), p.parent, p.link) for p in document.phrases] == [
         ("太郎が", 4, "D"),
-        ("赤い", 2, "D"),
         ("本と", 3, "P"),
-        ("雑誌を", 4, "D"),
+        ("赤い", 3, "D"),
+        ("傘を", 4, "D"),
         ("買った。", None, "D"),
     ]
 
@@ -99,7 +99,7 @@ def test_the_weights_are_under_ten_megabytes():
     assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 10_000_000
 
 
-@pytest.mark.parametrize(("case", "lowest"), [("ガ", 0.81), ("ヲ", 0.53), ("ニ", 0.53)])
+@pytest.mark.parametrize(("case", "lowest"), [("ガ", 0.83), ("ヲ", 0.58), ("ニ", 0.55)])
 def test_agrees_with_the_experts_on_the_dev_split(kwdlc, case, lowest):
     experts = read_corpus(kwdlc, ["dev"]).dev
     ours = analyse([RawDocument(d.id, d.text) for d in experts], cases=[case])
