@@ -44,7 +44,7 @@ SETTINGS = {
     "following": 0,
     "cases": "ガ",
     "rule": "threshold",
-    "confidence": 0.25,
+    "confidence": 0.24,
     "seed": 0,
     "quality_control": "on",
     "pass_mark": 0,

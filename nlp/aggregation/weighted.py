@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nlp.aggregation.records import Ballot, Decision
 from nlp.aggregation.skills import NO_FIT, Skills
 
-DEFAULT_LEVEL = 0.25  # with simulated workers, it accepts about what five votes of ten do
+DEFAULT_LEVEL = 0.24  # with simulated workers, it accepts about what five votes of ten do
 
 
 class Weighing(NamedTuple):
