@@ -2,6 +2,8 @@
 
 from contextlib import contextmanager
 
+import re
+
 import pytest
 from django.db import connection
 from django.test import Client
@@ -111,8 +113,14 @@ def test_managers_pages(make_campaign, manager_client):
     ids=["room", "checks", "overdue", "owed"],
 )
 def test_plain_sql_still_matches_its_partial_index(db, statement, values, index):
-    if connection.vendor != "sqlite":
-        pytest.skip("PostgreSQL plans by its tables' sizes")
-    plan = str(sql.run(f"EXPLAIN QUERY PLAN {statement}", *values))
-    assert f"INDEX {index} " in plan
-    assert "TEMP B-TREE" not in plan
+    if connection.vendor == "sqlite":
+        plan = str(sql.run(f"EXPLAIN QUERY PLAN {statement}", *values))
+        assert f"INDEX {index} " in plan
+        assert "TEMP B-TREE" not in plan
+    else:
+        # On empty tables any plan is as cheap, so leave no other index on the campaign.
+        rivals = "SELECT indexname FROM pg_indexes WHERE indexdef LIKE %s"
+        for (name,) in sql.run(rivals, "CREATE INDEX %(campaign_id)"):
+            sql.run(f"DROP INDEX {name}")
+        sql.run("SET LOCAL enable_seqscan = off")
+        assert re.search(rf"(using|on) {index} ", str(sql.run(f"EXPLAIN {statement}", *values)))
