@@ -17,6 +17,7 @@ from django.db.models import Max, Model  # noqa: E402
 from django.utils import timezone  # noqa: E402
 
 from annotation.models import Campaign, Document, Question, Vote, VoteSet, Worker, sql  # noqa: E402
+from annotation.models.tokens import new_code  # noqa: E402
 from annotation.services import places  # noqa: E402
 
 
@@ -61,7 +62,7 @@ def fill(campaign: Campaign, complete: int) -> None:
             question_ids=groups[number // campaign.quota],
             price=campaign.price_per_set,
             submitted=now,
-            code=f"MADEUP{worker.id}",
+            code=new_code(),
         )
         for number, worker in enumerate(workers)
     )

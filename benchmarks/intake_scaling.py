@@ -16,7 +16,13 @@ import time
 from pathlib import Path
 
 
-def write_documents(sentences: list[str], count: int, path: Path) -> None:
+def write_documents(corpus: Path, count: int, path: Path) -> None:
+    sentences = [
+        line
+        for file in sorted(corpus.rglob("*.org"))
+        for line in file.read_text(encoding="utf-8").splitlines()
+        if not line.startswith("#")
+    ]
     chance = random.Random(0)
     with path.open("w", encoding="utf-8") as file:
         for number in range(count):
@@ -44,17 +50,11 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=5000)
     parser.add_argument("--processes", type=int, nargs="+", default=[1, os.cpu_count()])
     arguments = parser.parse_args()
-    sentences = [
-        line
-        for path in sorted(arguments.corpus.rglob("*.org"))
-        for line in path.read_text(encoding="utf-8").splitlines()
-        if not line.startswith("#")
-    ]
     print("documents\tprocesses\telapsed s\tCPU s\tpeak MB")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "documents.jsonl")
         for count in (arguments.documents, 10 * arguments.documents):
-            write_documents(sentences, count, path)
+            write_documents(arguments.corpus, count, path)
             for processes in arguments.processes:
                 elapsed, cpu, megabytes = measure(path, processes)
                 print(
