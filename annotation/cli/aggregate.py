@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from annotation.cli.spinner import working
 from nlp.aggregation.fitting import fit
 from nlp.aggregation.skills import Skills
 from nlp.formats.votes import VoteFile, read_votes, write_decisions
@@ -21,8 +22,10 @@ Options = Annotated[
 @app.command()
 def aggregate(votes: Votes, options: Options = None) -> None:
     """Print each question's answer as CSV, weighing votes by their workers' skill."""
-    file = read_votes(votes, options)
-    print_decisions(file, fit(file.questions))
+    with working("Weighing the votes"):
+        file = read_votes(votes, options)
+        skills = fit(file.questions)
+    print_decisions(file, skills)
 
 
 def print_decisions(file: VoteFile, skills: Skills) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 from django.conf import settings
 
+from annotation.cli.spinner import working
 from annotation.selectors.backups import write_backup
 
 app = typer.Typer(add_completion=False)
@@ -31,7 +32,7 @@ def backup(
     draft = file.with_name(f"{file.name}.{os.getpid()}.part")
     draft.touch(0o600)
     try:
-        with draft.open("wb") as output:
+        with draft.open("wb") as output, working("Saving"):
             write_backup(output)
             output.flush()
             os.fsync(output)

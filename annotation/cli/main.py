@@ -8,6 +8,7 @@ from typing import NamedTuple
 import typer
 
 from nlp.problems import InputError
+from nlp.processes import collect_garbage_seldom
 
 
 class Command(NamedTuple):
@@ -56,6 +57,7 @@ for _name, _command in COMMANDS.items():
 
 
 def main() -> None:
+    collect_garbage_seldom()
     try:
         app()
     except InputError as error:

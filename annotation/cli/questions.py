@@ -7,8 +7,8 @@ import typer
 
 from annotation.cli import intake_options as given
 from nlp.intake import Entry, IntakeOptions, intake
-from nlp.intake.cores import collect_garbage_seldom, use_one_blas_thread
 from nlp.intake.report import Report
+from nlp.processes import use_one_blas_thread
 
 app = typer.Typer(add_completion=False)
 
@@ -27,7 +27,6 @@ def questions(
 ) -> None:
     """Print the questions that the files would give, as JSON Lines."""
     use_one_blas_thread()
-    collect_garbage_seldom()
     options = IntakeOptions(
         sentences=given.parse_sentences(sentences),
         cases=given.parse_cases(cases),

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from annotation.cli.aggregate import Options, Votes, print_decisions
+from annotation.cli.spinner import working
 from nlp.aggregation import replay as campaign
 from nlp.formats.votes import read_votes
 
@@ -19,8 +20,9 @@ def replay(
     most: Annotated[int, typer.Option(min=1, help="The most votes to buy for a question.")] = 10,
 ) -> None:
     """Print each question's answer as CSV, from only the votes that were worth buying."""
-    file = read_votes(votes, options)
-    bought, skills = campaign.replay(file.questions, most)
+    with working("Buying votes"):
+        file = read_votes(votes, options)
+        bought, skills = campaign.replay(file.questions, most)
     print_decisions(file._replace(questions=bought), skills)
     spent = sum(len(question.ballots) for question in bought)
     fixed = sum(min(len(question.ballots), most) for question in file.questions)

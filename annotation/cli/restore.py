@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from annotation.cli.spinner import working
 from annotation.services import restoring
 
 app = typer.Typer(add_completion=False)
@@ -17,10 +18,11 @@ def restore(
     file: Annotated[typer.FileBinaryRead, typer.Argument(help="A backup, or - to pipe it in.")],
 ) -> None:
     """Fill a Darega that has no data from a backup. Stop its site and job runners first."""
-    if file.seekable():
-        restoring.restore(file)
-    else:
-        with TemporaryFile() as copy:  # a zip's index is at its end
-            shutil.copyfileobj(file, copy)
-            restoring.restore(copy)
+    with working("Restoring"):
+        if file.seekable():
+            restoring.restore(file)
+        else:
+            with TemporaryFile() as copy:  # a zip's index is at its end
+                shutil.copyfileobj(file, copy)
+                restoring.restore(copy)
     print("Restored. Start the site.", file=sys.stderr)

@@ -11,7 +11,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from annotation.config import home
-from nlp.intake.cores import use_one_blas_thread
+from nlp.processes import use_one_blas_thread
 
 SERVED = "_DAREGA_SERVED"  # set for the children of `darega serve`, whose input is a pipe from it
 

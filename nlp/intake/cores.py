@@ -1,6 +1,5 @@
 """Spread work over the processor's cores, once there proves to be enough of it."""
 
-import gc
 import os
 import signal
 import threading
@@ -10,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from nlp.problems import InputError, Problem, gettext_noop
+from nlp.processes import collect_garbage_seldom, use_one_blas_thread
 
 PROCESS_DIED = gettext_noop(
     "A process that was analysing the documents was stopped, perhaps for lack of memory. "
@@ -64,16 +64,6 @@ def _map_in_pool(
         raise InputError(Problem(PROCESS_DIED)) from error
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def use_one_blas_thread() -> None:
-    """Call before NumPy loads: on matrices this small, its other threads only spin."""
-    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-        os.environ.setdefault(name, "1")
-
-
-def collect_garbage_seldom() -> None:
-    gc.set_threshold(100_000)  # a batch is many small tuples and no cycles
 
 
 def _processes() -> int:

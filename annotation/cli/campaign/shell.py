@@ -8,11 +8,8 @@ from typing import Annotated
 
 import typer
 from django.db import connection
-from rich.console import Console
-from rich.progress import Progress
 
 from annotation.models import Campaign, Job
-from annotation.services.running import see_through
 from nlp.formats.csv_export import BOM
 
 Name = Annotated[str, typer.Argument(help="The campaign's name.")]
@@ -44,6 +41,12 @@ def write(chunks: Iterable[str], output: Path | None) -> None:
 
 
 def wait_for(job: Job, description: str) -> None:
+    # Loaded here, since most commands wait for nothing and should start at once.
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from annotation.services.running import see_through
+
     done = threading.Event()
 
     def show_progress() -> None:

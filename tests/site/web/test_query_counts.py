@@ -1,8 +1,7 @@
 """What a page asks of the database does not grow with the campaign."""
 
-from contextlib import contextmanager
-
 import re
+from contextlib import contextmanager
 
 import pytest
 from django.db import connection
