@@ -1,7 +1,10 @@
 """What is wrong with an input, in words that the site can translate."""
 
+import re
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
 def gettext_noop(template: str) -> str:
@@ -21,6 +24,15 @@ class Problem(NamedTuple):
         place = f"{self.file}:{self.line}" if self.line else self.file
         message = self.template % self.values
         return f"{place}: {message}" if place else message
+
+    def to_record(self) -> dict[str, Any]:
+        """JSON that PostgreSQL takes, although the values may quote a damaged file."""
+        values = {k: _storable(v) if isinstance(v, str) else v for k, v in self.values.items()}
+        return self._replace(values=values, file=_storable(self.file))._asdict()
+
+
+def _storable(text: str) -> str:
+    return _UNSTORABLE.sub("\ufffd", text)
 
 
 class InputError(Exception):

@@ -10,6 +10,7 @@ from django.conf import settings
 
 from annotation.cli.spinner import working
 from annotation.selectors.backups import write_backup
+from annotation.selectors.health import faults_of
 
 app = typer.Typer(add_completion=False)
 
@@ -24,7 +25,13 @@ def backup(
             sys.exit("Error: send the output to a file. In Compose, that needs `exec -T`.")
         write_backup(sys.stdout.buffer)
         sys.stdout.flush()
-        return
+    else:
+        _save(file)
+    if fault := faults_of(["files"]).get("files"):
+        sys.exit(f"Error: the backup is not whole. {fault.problem} {fault.remedy}")
+
+
+def _save(file: Path) -> None:
     if file.exists():
         sys.exit(f"Error: {file} exists. Name a new file.")
     if file.resolve().is_relative_to(settings.HOME):

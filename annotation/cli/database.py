@@ -28,5 +28,5 @@ def opened(*, migrate: bool) -> Iterator[None]:
         )
     except OperationalError as error:
         sys.exit(f"Error: the database cannot be used. {error}")
-    except (ImproperlyConfigured, OSError) as error:
+    except ImproperlyConfigured as error:
         sys.exit(f"Error: {error}")

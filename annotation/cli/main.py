@@ -60,5 +60,5 @@ def main() -> None:
     collect_garbage_seldom()
     try:
         app()
-    except InputError as error:
+    except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")

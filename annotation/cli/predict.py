@@ -4,7 +4,6 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -22,7 +21,7 @@ from nlp.training.extra import require_extra
 
 app = typer.Typer(add_completion=False)
 
-_DOCUMENTS_AT_ONCE = 256
+_CHARACTERS_AT_ONCE = 30_000
 
 
 @app.command()
@@ -47,7 +46,7 @@ def predict(
     resolver, faults = Resolver.load(model), list[Problem]()
     documents = _documents(files, IntakeOptions(unit=unit, text_column=text_column), faults)
     read = written = 0
-    while batch := list(islice(documents, _DOCUMENTS_AT_ONCE)):
+    for batch in _batches(documents):
         read += len(batch)
         for document, found in zip(batch, resolver.predict(batch, sentences=count), strict=True):
             written += len(found)
@@ -58,6 +57,17 @@ def predict(
     print(f"Documents: {read}. Arguments: {written}.", file=sys.stderr)
     if faults or not read:
         raise typer.Exit(1)
+
+
+def _batches(documents: Iterator[RawDocument]) -> Iterator[list[RawDocument]]:
+    batch, size = [], 0
+    for document in documents:
+        batch.append(document)
+        if (size := size + len(document.text)) >= _CHARACTERS_AT_ONCE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _documents(

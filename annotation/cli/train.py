@@ -97,6 +97,8 @@ def train(
         raise typer.Exit(130) from None
     for problem in card.left_out:
         print(problem, file=sys.stderr)
+    if not (card.dev and card.test):
+        print("A score is empty: the data lists no dev or no test documents.", file=sys.stderr)
     if card.simulated:
         print("This model learned from simulated workers' labels.", file=sys.stderr)
     summary = {"model": str(out), **card.counts, "dev": card.dev, "test": card.test}

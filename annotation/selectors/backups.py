@@ -10,7 +10,7 @@ import os
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import suppress
-from io import TextIOWrapper
+from io import TextIOWrapper, UnsupportedOperation
 from pathlib import Path, PurePath
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
@@ -40,7 +40,8 @@ def write_backup(output: IO[bytes]) -> None:
         for path in _kept_paths(settings.HOME):
             method = ZIP_STORED if path.suffix in _INCOMPRESSIBLE else ZIP_DEFLATED
             with suppress(FileNotFoundError):  # it was removed meanwhile
-                archive.write(path, f"{FILES}{path.relative_to(settings.HOME)}", method)
+                if not _is_open_as(path, output):
+                    archive.write(path, f"{FILES}{path.relative_to(settings.HOME)}", method)
 
 
 def tables_of(state: ProjectState) -> dict[str, type[Model]]:
@@ -56,6 +57,14 @@ def columns_of(model: type[Model]) -> "dict[str, Field[Any, Any]]":
 def is_kept(inside_home: PurePath) -> bool:
     first = inside_home.parts[0]
     return not (first in _OF_THIS_MACHINE or ".sqlite3" in first or inside_home.suffix == ".part")
+
+
+def _is_open_as(path: Path, output: IO[bytes]) -> bool:
+    """A backup that copied itself would fill the disk."""
+    try:
+        return os.path.samestat(path.stat(), os.fstat(output.fileno()))
+    except UnsupportedOperation:
+        return False
 
 
 def _write_tables(archive: ZipFile) -> None:

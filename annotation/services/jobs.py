@@ -140,7 +140,7 @@ def _try_again(interrupted: QuerySet[Job]) -> None:
 
 
 def _fail(failed: QuerySet[Job], problem: Problem) -> None:
-    failed.update(state=Job.State.FAILED, error=problem._asdict())
+    failed.update(state=Job.State.FAILED, error=problem.to_record())
 
 
 def _report(job: Job, stop: threading.Event) -> None:

@@ -51,7 +51,7 @@ def as_refusal() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise ValidationError(worded(error.problem._asdict())) from error
+        raise ValidationError(worded(error.problem.to_record())) from error
 
 
 def refuse_without_extra() -> None:

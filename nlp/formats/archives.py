@@ -65,11 +65,22 @@ def is_archive(name: str) -> bool:
 def folder_files(folder: Path, name: str) -> list[tuple[Path, str]]:
     """A folder's files in order, each with its name within the folder."""
     paths: dict[str, Path] = {}
-    for path in folder.rglob("*"):
-        if path.is_file():
-            paths[readable(os.fsencode(path.relative_to(folder).as_posix()))] = path
-            _check_count(len(paths), name)
+    for path in files_under(folder):
+        paths[readable(os.fsencode(path.relative_to(folder).as_posix()))] = path
+        _check_count(len(paths), name)
     return [(paths[inner], inner) for inner in _wanted(sorted(paths))]
+
+
+def files_under(folder: Path) -> Iterator[Path]:
+    """Links are followed, but no folder is entered twice."""
+    entered = set()
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders.sort()
+        if (real := Path(parent).resolve()) in entered:
+            folders.clear()
+        else:
+            entered.add(real)
+            yield from filter(Path.is_file, (Path(parent, name) for name in sorted(names)))
 
 
 def archive_members(stream: IO[bytes], name: str) -> Iterator[Member]:

@@ -34,7 +34,7 @@ def read_files(bundle: Path, is_wanted: Callable[[str], object]) -> dict[str, li
 
 def _members(bundle: Path) -> Iterator[archives.Member]:
     if bundle.is_dir():
-        for path in filter(Path.is_file, sorted(bundle.rglob("*"))):
+        for path in archives.files_under(bundle):
             yield archives.Member(path.relative_to(bundle).as_posix(), partial(path.open, "rb"))
     elif zipfile.is_zipfile(bundle):
         with zipfile.ZipFile(bundle) as zipped:

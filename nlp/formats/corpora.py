@@ -17,6 +17,7 @@ NOT_A_CORPUS = gettext_noop(
 MISSING_DOCUMENT = gettext_noop(
     "The document %(id)s is listed here but is not under knp/. Add it, or remove it from the list."
 )
+SAME_NAME = gettext_noop("This has the same name as %(other)s. Rename or remove one of them.")
 SEVERAL_CORPORA = gettext_noop(
     "This holds several corpora (%(names)s). Unpack it and name one of them."
 )
@@ -53,13 +54,17 @@ def read_corpus(path: Path, splits: Sequence[str] = ("train", "dev", "test")) ->
     if folder is None:
         raise InputError(Problem(NOT_A_CORPUS, {"split": "train"}, str(path)))
 
-    named = {PurePosixPath(name).stem: name for name in files if _KNP.fullmatch(name)}
+    named: dict[str, str] = {}
+    for file in filter(_KNP.fullmatch, files):
+        if (first := named.setdefault(PurePosixPath(file).stem, file)) != file:
+            raise InputError(Problem(SAME_NAME, {"other": first}, f"{path}{file}"))
     corpus = Corpus([], [], [], [])
     for split in splits:
-        listed = f"{folder}/{split}.id"
+        listed, seen = f"{folder}/{split}.id", {""}
         for number, line in enumerate(files.get(listed, ()), 1):
-            if not (name := line.strip()):
+            if (name := line.strip()) in seen:
                 continue
+            seen.add(name)
             if name not in named:
                 raise InputError(Problem(MISSING_DOCUMENT, {"id": name}, f"{path}{listed}", number))
             file = f"{path}{named[name]}"

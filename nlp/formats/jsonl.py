@@ -26,23 +26,32 @@ def read_jsonl(
     lines: Iterable[str], file: str, text_column: str | None
 ) -> Iterator[Found | Problem]:
     stem = PurePath(file).stem
-    numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
-    for count, (number, line) in enumerate(numbered, 1):
-        try:
-            record = _DECODER.decode(line.strip().removesuffix(","))
-        except (ValueError, RecursionError):
-            record = None
+    for count, (number, record) in enumerate(json_lines(lines), 1):
         yield _document(record, Found(f"{stem}-{count}", "", file, number), text_column)
 
 
 def read_json(text: str, file: str, text_column: str | None) -> Iterator[Found | Problem]:
+    stem = PurePath(file).stem
+    for count, record in enumerate(json_array(text, Problem(BAD_JSON, file=file)), 1):
+        yield _document(record, Found(f"{stem}-{count}", "", file, None), text_column)
+
+
+def json_lines(lines: Iterable[str]) -> Iterator[tuple[int, object]]:
+    """Each line's number and value, which is None if it is not JSON."""
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                yield number, _DECODER.decode(line.strip().removesuffix(","))
+            except (ValueError, RecursionError):
+                yield number, None
+
+
+def json_array(text: str, refusal: Problem) -> list[object]:
     try:
         value = _DECODER.decode(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(Problem(BAD_JSON, file=file, line=getattr(error, "lineno", 1))) from None
-    stem = PurePath(file).stem
-    for count, record in enumerate(value if isinstance(value, list) else [value], 1):
-        yield _document(record, Found(f"{stem}-{count}", "", file, None), text_column)
+        raise InputError(refusal._replace(line=getattr(error, "lineno", 1))) from None
+    return value if isinstance(value, list) else [value]
 
 
 def _document(record: object, place: Found, text_column: str | None) -> Found | Problem:

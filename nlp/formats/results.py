@@ -23,7 +23,7 @@ ROUNDED_ID = gettext_noop(
 
 _PEOPLE = (
     "worker|user|participant|respondent|member|prolific|yahoo!?(?:japan)?"
-    "|(?:クラウド)?ワーカー?|ユーザー?|ランサー|回答者|作業者|実施者|参加者|応募者|会員"
+    "|(?:クラウド)?ワーカー?|ユーザー?|ランサーズ?|クラウドワークス|回答者|作業者|実施者|参加者|応募者|会員"
 )
 # Each in order of preference. A person's name is no id: two people can share it.
 _ID_NAMES = (f"(?:{_PEOPLE})-?(?:p?id|番号)(?:\\(.*\\))?", f"{_PEOPLE}|yid|[uw]id")

@@ -1,6 +1,7 @@
 """Vote files (`question,worker,label`), their option files, and the decisions made from them."""
 
 import re
+import unicodedata
 from collections import Counter, UserString, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from nlp.aggregation.records import Ballot
 from nlp.aggregation.skills import Skills, Voted
 from nlp.aggregation.weighted import decide, weigh
 from nlp.formats.csv_export import csv_chunks
-from nlp.formats.tables import column_name, read_table
+from nlp.formats.headers import read_columns
 from nlp.problems import InputError, Problem, gettext_noop
 
 JOIN = "|"
@@ -20,13 +21,8 @@ MOST_KINDS = 16  # a worker's skill has a figure for each pair of kinds
 
 _SIGNED_NUMBERS = re.compile(r"[-+][\d.]+(\|[-+]?[\d.]+)*")
 
-NO_HEADER = gettext_noop("No header was found. Put a row with the columns %(columns)s at the top.")
 NO_ROWS = gettext_noop("The file has no rows below its header. Check that it is the right file.")
 EMPTY_CELL = gettext_noop("The column “%(column)s” is empty here. Fill it in, or delete the row.")
-EXTRA_CELLS = gettext_noop(
-    "The row has more cells than the header. Join several ticks with |, and put quotation marks "
-    "around a cell that holds the separator."
-)
 VOTED_TWICE = gettext_noop(
     "Worker “%(worker)s” has already answered question “%(question)s” differently. "
     "Keep one row, and join several ticks with |."
@@ -46,10 +42,12 @@ class VoteFile(NamedTuple):
 
 def read_votes(path: Path, options: Path | None = None) -> VoteFile:
     """Without a file of options, each question offers every label that the file holds."""
-    offered = _read_options(options) if options else None
+    spelled = _Spellings()
+    offered = _read_options(options, spelled) if options else None
     votes: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
     for line, (question, worker, label) in _rows(path, ("question", "worker", "label")):
-        ticks = tuple(sorted({tick.strip() for tick in label.split(JOIN)} - {""}))
+        question, worker, parts = spelled[question], spelled[worker], label.replace("｜", JOIN)
+        ticks = tuple(sorted({spelled[tick.strip()] for tick in parts.split(JOIN)} - {""}))
         if not ticks:
             raise InputError(Problem(EMPTY_CELL, {"column": "label"}, str(path), line))
         if votes[question].setdefault(worker, ticks) != ticks:
@@ -93,34 +91,33 @@ def _cell(parts: Iterable[str]) -> str | UserString:
     return UserString(text) if _SIGNED_NUMBERS.fullmatch(text) else text
 
 
-def _read_options(path: Path) -> dict[str, dict[str, None]]:
+def _read_options(path: Path, spelled: dict[str, str]) -> dict[str, dict[str, None]]:
     options: dict[str, dict[str, None]] = defaultdict(dict)
     for _, (question, label) in _rows(path, ("question", "label")):
-        options[question][label] = None
+        options[spelled[question]][spelled[label]] = None
     return options
 
 
 def _rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
-    def is_header(cells: list[str]) -> bool:
-        return set(columns) <= set(map(column_name, cells))
-
-    name = str(path)
-    rows = read_table(path, name, is_header=is_header)
-    _, header = next(rows, (0, []))
-    if not is_header(header):
-        raise InputError(Problem(NO_HEADER, {"columns": ", ".join(columns)}, name))
-    places = [list(map(column_name, header)).index(column) for column in columns]
     line = None
-    for line, cells in rows:
-        wanted = [cells[place] for place in places]
-        if not all(wanted):
-            column = columns[wanted.index("")]
-            raise InputError(Problem(EMPTY_CELL, {"column": column}, name, line))
-        if any(cells[len(header) :]):
-            raise InputError(Problem(EXTRA_CELLS, file=name, line=line))
-        yield line, wanted
+    for line, cells in read_columns(path, columns):
+        if not all(cells):
+            column = columns[cells.index("")]
+            raise InputError(Problem(EMPTY_CELL, {"column": column}, str(path), line))
+        yield line, cells
     if line is None:
-        raise InputError(Problem(NO_ROWS, file=name))
+        raise InputError(Problem(NO_ROWS, file=str(path)))
+
+
+class _Spellings(dict[str, str]):
+    """1 and １ are one label, spelled as it was first met."""
+
+    def __init__(self) -> None:
+        self._first: dict[str, str] = {}
+
+    def __missing__(self, text: str) -> str:
+        self[text] = self._first.setdefault(unicodedata.normalize("NFKC", text), text)
+        return self[text]
 
 
 def _ticked_labels(votes: Iterable[dict[str, tuple[str, ...]]]) -> list[list[str]]:

@@ -24,9 +24,7 @@ class Report:
     questions: int = 0
     cut_documents: int = 0
     cut_sentences: int = 0
-    units: dict[str, int] = field(
-        default_factory=dict
-    )  # plain-text files, by how they were divided
+    units: dict[str, int] = field(default_factory=dict)  # plain-text files, by their unit
     skipped: list[dict[str, Any]] = field(default_factory=list)  # a count and examples of each kind
     lost_a_file: bool = False
 
@@ -84,7 +82,7 @@ class Report:
         (kind,) = self._kinds(problem.template)
         kind["count"] += 1
         if kind["count"] <= EXAMPLES:
-            kind["examples"].append(problem._asdict())
+            kind["examples"].append(problem.to_record())
 
     def _kinds(self, template: str) -> list[dict[str, Any]]:
         return [kind for kind in self.skipped if kind["template"] == template]

@@ -18,6 +18,9 @@ NO_EXPERT_TAGS = gettext_noop(
     "None of the training documents has an argument tag. "
     "Check id/train.id, and that the files under knp/ have <rel> tags."
 )
+ALL_HELD_OUT = gettext_noop(
+    "Every training document is also a dev or test document. List other documents in id/train.id."
+)
 NO_CROWD_LABELS = gettext_noop(
     "The release has no accepted question to train on, apart from those kept for measuring. "
     "Lower the threshold, or publish a release with more labels."
@@ -61,6 +64,8 @@ def gather(settings: Settings, expert: Sequence[Path], crowd: Path | None) -> Ma
     for label in labels:
         by_text[label.question.text].append(label)
     documents = [d for corpus in corpora for d in corpus.train if _letters(d.text) not in held_out]
+    if corpora and not documents:
+        raise InputError(Problem(ALL_HELD_OUT, file=str(expert[0])))
     analysed = find_candidates([document.text for document in documents])
     return Material(
         [

@@ -22,7 +22,7 @@ from nlp.resolver.trained import Resolver
 from nlp.resolver.windows import Windower
 from nlp.training.checkpoints import Checkpoint
 from nlp.training.encoders import Encoder
-from nlp.training.folders import CARD, CHECKPOINT, claim
+from nlp.training.folders import CARD, CHECKPOINT, claimed
 from nlp.training.loop import Group, fit
 from nlp.training.progress import Report
 
@@ -45,7 +45,13 @@ def train(
     Data that the regime does not use is not read.
     """
     settings = checked(settings, has_expert=bool(expert), has_crowd=crowd is not None)
-    claim(out, resume)
+    with claimed(out, resume):
+        return _train(settings, out, expert, crowd, progress)
+
+
+def _train(
+    settings: Settings, out: Path, expert: Sequence[Path], crowd: Path | None, progress: Report
+) -> Card:
     material = gather(
         settings,
         () if settings.regime == Regime.CROWD else expert,
@@ -104,7 +110,7 @@ def train(
         curve=curve,
         dev=dev or _measure(resolver, material.dev),
         test=_measure(resolver, material.test),
-        left_out=[str(problem) for problem in material.problems],
+        left_out=[str(p._replace(file=Path(p.file).name)) for p in material.problems],
     )
     resolver.save_weights(out)
     card.write(out)

@@ -1,25 +1,22 @@
 """A predicate with one argument, and files of them: JSON Lines, or a table with a header."""
 
-import json
 import unicodedata
 from collections.abc import Iterator, Mapping
+from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
 
+from nlp.formats import limits, workbooks
 from nlp.formats.encoding import BROKEN_CHARACTERS, is_broken, read_lines
+from nlp.formats.headers import read_columns
+from nlp.formats.jsonl import json_array, json_lines
 from nlp.formats.records import unopened
-from nlp.formats.tables import column_name, read_table
+from nlp.formats.tables import column_name
 from nlp.problems import InputError, Problem, gettext_noop
 
 BAD_EXAMPLE = gettext_noop(
     "This is not a JSON object. Write each example on one line, "
     'as {"predicate": "買う", "argument": "本を", "role": "対象"}.'
-)
-NO_HEADER = gettext_noop("No row names the columns %(columns)s. Add a header that does.")
-REPEATED_COLUMN = gettext_noop("Two columns are named “%(column)s”. Rename or remove one.")
-SURPLUS_CELLS = gettext_noop(
-    "This row has more cells than the header. Put quotation marks around a cell that holds "
-    "the separator."
 )
 NO_VALUE = gettext_noop("The example has no text for “%(field)s”. Fill it in, or remove the line.")
 LONG_VALUE = gettext_noop(
@@ -31,9 +28,10 @@ MANY_EXAMPLES = gettext_noop("The file holds more than %(limit)s examples. Give 
 LONGEST_VALUE = 500
 MOST_EXAMPLES = 500_000
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_SAMPLE_LINES = 20
 _JAPANESE = {"述語": "predicate", "項": "argument", "基本形": "lemma", "意味役割": "role"}
 
-_Record = tuple[int, Mapping[str, object]]
+_Record = tuple[int | None, Mapping[str, object]]
 
 
 class Example(NamedTuple):
@@ -47,9 +45,8 @@ class Example(NamedTuple):
 def read_examples(path: Path, *, labelled: bool = True) -> list[Example]:
     """An example without an id gets its number in the file, from 1."""
     needed = ("predicate", "argument", "role") if labelled else ("predicate", "argument")
-    is_json = path.suffix.lower() in _JSON_SUFFIXES
     examples: list[Example] = []
-    for line, record in _objects(path) if is_json else _rows(path, needed):
+    for line, record in _records(path, needed):
         values = {field: _text(record.get(field)) for field in Example._fields}
         if problem := _fault(values, needed):
             raise InputError(problem._replace(file=str(path), line=line))
@@ -75,7 +72,7 @@ def _fault(values: Mapping[str, str], needed: tuple[str, ...]) -> Problem | None
 
 
 def _text(value: object) -> str:
-    return str(value).strip() if isinstance(value, str | int) else ""
+    return str(value).strip() if isinstance(value, str | int | float) else ""
 
 
 def _field(name: str) -> str:
@@ -83,36 +80,29 @@ def _field(name: str) -> str:
     return _JAPANESE.get(name, name)
 
 
-def _objects(path: Path) -> Iterator[_Record]:
-    try:
-        with path.open("rb") as stream:
-            for number, line in enumerate(read_lines(stream, str(path)), 1):
-                if not line.strip():
-                    continue
-                try:
-                    record = json.loads(line, strict=False)
-                except (ValueError, RecursionError):
-                    record = None
-                if not isinstance(record, dict):
-                    raise InputError(Problem(BAD_EXAMPLE, file=str(path), line=number))
-                yield number, {_field(name): value for name, value in record.items()}
-    except OSError as error:
-        raise InputError(unopened(error, str(path))) from None
+def _records(path: Path, needed: tuple[str, ...]) -> Iterator[_Record]:
+    if not path.name.lower().endswith(workbooks.SUFFIXES):
+        try:
+            with path.open("rb") as stream:
+                lines = read_lines(stream, str(path))
+                top = limits.sample(lines, _SAMPLE_LINES, len)
+                opening = "".join(top).lstrip()[:1]
+                if opening == "{" or path.suffix.lower() in _JSON_SUFFIXES:
+                    yield from _objects(chain(top, lines), opening == "[", str(path))
+                    return
+        except OSError as error:
+            raise InputError(unopened(error, str(path))) from None
+    optional = [field for field in Example._fields if field not in needed]
+    for line, cells in read_columns(path, needed, optional, _field):
+        yield line, dict(zip((*needed, *optional), cells, strict=True))
 
 
-def _rows(path: Path, needed: tuple[str, ...]) -> Iterator[_Record]:
-    def is_header(cells: list[str]) -> bool:
-        return set(needed) <= set(map(_field, cells))
-
-    rows = read_table(path, str(path), is_header=is_header)
-    line, header = next(rows, (0, list(needed)))
-    if not is_header(header):
-        raise InputError(Problem(NO_HEADER, {"columns": ", ".join(needed)}, str(path), line))
-    fields = list(map(_field, header))
-    for field in Example._fields:
-        if fields.count(field) > 1:
-            raise InputError(Problem(REPEATED_COLUMN, {"column": field}, str(path), line))
-    for line, cells in rows:
-        if any(cells[len(fields) :]):
-            raise InputError(Problem(SURPLUS_CELLS, file=str(path), line=line))
-        yield line, dict(zip(fields, cells, strict=False))
+def _objects(lines: Iterator[str], is_array: bool, file: str) -> Iterator[_Record]:
+    refusal = Problem(BAD_EXAMPLE, file=file)
+    found = (
+        zip(repeat(None), json_array("".join(lines), refusal)) if is_array else json_lines(lines)
+    )
+    for line, record in found:
+        if not isinstance(record, dict):
+            raise InputError(refusal._replace(line=line))
+        yield line, {_field(name): value for name, value in record.items()}

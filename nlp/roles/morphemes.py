@@ -50,7 +50,7 @@ class Pair(NamedTuple):
     particles: Morphemes  # the rest of the argument
     predicate: Morphemes
     lemma: Morphemes
-    voice: str  # active, passive, causative, benefactive, or several joined by +
+    voice: str  # active, passive, causative, benefactive, potential, or several joined by +
 
     @property
     def argument(self) -> Morphemes:
@@ -129,4 +129,6 @@ def _voices(morphemes: Morphemes) -> set[str]:
             before.lemma == "て" or before.pos[0] in ("名詞", "動詞")
         ):
             voices.add("benefactive")
+        elif word.lemma == "出来る" and before.pos[0] == "名詞":  # カードが利用できる
+            voices.add("potential")
     return voices

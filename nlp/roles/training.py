@@ -4,12 +4,17 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from nlp.problems import InputError, Problem, gettext_noop
 from nlp.roles.cards import Card, Score, score
 from nlp.roles.examples import Example
 from nlp.roles.learning import Data, find_vectors, learn, source_checkpoint
 from nlp.roles.settings import Settings, checked
-from nlp.training.folders import CHECKPOINT, claim
+from nlp.training.folders import CHECKPOINT, claimed
 from nlp.training.progress import Report
+
+UNUSED_VECTORS = gettext_noop(
+    "This model and its features use no word vectors. Leave them out, or choose another model."
+)
 
 
 def train(
@@ -29,8 +34,14 @@ def train(
     With a `source`, `progress` counts that corpus's steps and then starts again from the first.
     """
     settings = checked(settings, has_source=source is not None)
+    if settings.vectors and not settings.needs_vectors:
+        raise InputError(Problem(UNUSED_VECTORS))
     data = Data.read(examples, dev, test, source)
-    claim(out, resume)
+    with claimed(out, resume):
+        return _train(settings, data, out, progress)
+
+
+def _train(settings: Settings, data: Data, out: Path, progress: Report) -> Card:
     checkpoint, vectors = out / CHECKPOINT, partial(find_vectors, settings, data)
     labeller, settings, curve = learn(
         settings, data, vectors, checkpoint=checkpoint, progress=progress

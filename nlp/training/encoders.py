@@ -25,6 +25,7 @@ FEW_LAYERS = gettext_noop("The encoder has only %(layers)s layers. Use or freeze
 Tokens = tuple[int, ...]
 
 KEPT_BYTES = 2 * 2**30  # texts beyond this go through the frozen layers every time
+_LOADING_FAULTS = ImportError, KeyError, OSError, RuntimeError, SafetensorError, ValueError
 LENGTH_STEP = 4  # each new shape of a batch makes the processor's kernels compile again
 
 
@@ -53,7 +54,7 @@ class Encoder(torch.nn.Module):
                 # On short texts, the processor's fused attention is slower than the plain one.
                 attn_implementation="eager" if device().type == "cpu" else None,
             )
-        except (ImportError, OSError, RuntimeError, SafetensorError, ValueError) as error:
+        except _LOADING_FAULTS as error:
             reason = {"reason": str(error).strip().partition("\n")[0]}
             raise InputError(Problem(UNLOADABLE, reason, str(name))) from error
         self._frozen = 0

@@ -1,6 +1,9 @@
 """A model's folder. Its card is written last, and marks it as finished."""
 
+import fcntl
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +13,7 @@ FOLDER_IN_USE = gettext_noop(
     "This folder is not empty. Name a new one, or resume the unfinished training that is in it."
 )
 FINISHED = gettext_noop("This folder already holds a finished model. Name a new one.")
+TRAINING_NOW = gettext_noop("Another training is writing to this folder. Name a new one.")
 UNWRITABLE = gettext_noop("The model cannot be written here (%(reason)s). Name another folder.")
 
 CARD = "darega.json"
@@ -17,8 +21,11 @@ CHECKPOINT = "checkpoint.safetensors"
 UNFINISHED = "unfinished"  # tells a stopped training's folder from one of the user's own
 
 
-def claim(out: Path, resume: bool) -> None:
-    """Make sure that training into this folder overwrites nothing."""
+@contextmanager
+def claimed(out: Path, resume: bool) -> Iterator[None]:
+    """Make sure that training into this folder overwrites nothing, and meets no other training."""
+    from safetensors import SafetensorError  # it comes with the extra
+
     try:
         out.mkdir(parents=True, exist_ok=True)
         names = {path.name for path in out.iterdir()}
@@ -26,9 +33,14 @@ def claim(out: Path, resume: bool) -> None:
             raise InputError(Problem(FINISHED, file=str(out)))
         if names and not (resume and UNFINISHED in names) and names != {UNFINISHED}:
             raise InputError(Problem(FOLDER_IN_USE, file=str(out)))
-        (out / UNFINISHED).touch()
-    except OSError as error:
-        raise InputError(Problem(UNWRITABLE, {"reason": str(error.strerror)}, str(out))) from error
+        with (out / UNFINISHED).open("w") as mark:
+            fcntl.flock(mark, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            yield
+    except BlockingIOError:
+        raise InputError(Problem(TRAINING_NOW, file=str(out))) from None
+    except (OSError, SafetensorError) as error:
+        reason = getattr(error, "strerror", None) or str(error)
+        raise InputError(Problem(UNWRITABLE, {"reason": reason}, str(out))) from error
 
 
 def write_card(out: Path, record: dict[str, Any]) -> None:

@@ -61,7 +61,7 @@ def showing_refusals(form: forms.BaseForm) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        form.add_error(None, problem(error.problem._asdict()))
+        form.add_error(None, problem(error.problem.to_record()))
     except ValidationError as refusal:
         form.add_error(None, refusal)
 

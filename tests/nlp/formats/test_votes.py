@@ -4,7 +4,7 @@ import pytest
 
 from nlp.aggregation.records import Ballot
 from nlp.aggregation.skills import NO_FIT
-from nlp.formats import votes
+from nlp.formats import headers, votes
 from nlp.formats.votes import read_votes, write_decisions
 from nlp.problems import InputError
 
@@ -54,12 +54,12 @@ def test_free_text_labels_stay_with_their_questions(read):
 @pytest.mark.parametrize(
     ("text", "options", "template", "line"),
     [
-        ("", None, votes.NO_HEADER, None),
-        ("q1,w1,a\n", None, votes.NO_HEADER, None),
+        ("", None, headers.NO_HEADER, None),
+        ("q1,w1,a\n", None, headers.NO_HEADER, 1),
         (HEADER, None, votes.NO_ROWS, None),
         (HEADER + "q1,,a\n", None, votes.EMPTY_CELL, 2),
         (HEADER + "q1,w1,|\n", None, votes.EMPTY_CELL, 2),
-        (HEADER + "q1,w1,a,b\n", None, votes.EXTRA_CELLS, 2),
+        (HEADER + "q1,w1,a,b\n", None, headers.SURPLUS_CELLS, 2),
         (HEADER + "q1,w1,a\nq1,w1,b\n", None, votes.VOTED_TWICE, 3),
         (HEADER + "q1,w1,b\n", "question,label\nq1,a\n", votes.NOT_OFFERED, 2),
         (HEADER + "q2,w1,a\n", "question,label\nq1,a\n", votes.NOT_OFFERED, 2),
@@ -80,3 +80,8 @@ def test_ties_share_the_label_and_companions_stand_beside_it(read):
 def test_signed_numbers_are_kept_and_formulas_are_made_inert(read):
     rows = decisions(read(HEADER + "a,w1,-1\nb,w1,+1\nc,w1,=1+1\n"))
     assert [row["label"] for row in rows] == ["-1", "+1", "'=1+1"]
+
+
+def test_full_width_cells_are_the_same_as_narrow_ones(read):
+    narrow = read(HEADER + "q1,w1,1|2\nq1,w2,1|2\n")
+    assert read(HEADER + "q1,w1,1|2\nｑ１,w2,１｜２\n") == narrow

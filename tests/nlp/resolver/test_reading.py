@@ -82,3 +82,19 @@ def test_a_damaged_question_is_named(records, tmp_path, change):
 def test_a_corpus_is_not_a_release(corpus):
     with pytest.raises(InputError, match="not one release"):
         read_labels(corpus)
+
+
+def test_linked_folders_are_followed_once_and_repeated_ids_are_read_once(copy, corpus):
+    shutil.rmtree(copy / "knp")
+    (copy / "knp").symlink_to(corpus / "knp")
+    (copy / "again").symlink_to(copy)
+    ids = (copy / "id/train.id").read_text()
+    (copy / "id/train.id").write_text(f"{ids}\n{ids}")
+    assert read_corpus(copy) == read_corpus(corpus)
+
+
+def test_two_files_of_one_name_are_refused(copy):
+    (copy / "knp/more").mkdir()
+    shutil.copy(copy / "knp/d2.knp", copy / "knp/more")
+    with pytest.raises(InputError, match="same name"):
+        read_corpus(copy)

@@ -127,3 +127,18 @@ def test_no_text_that_is_measured_on_is_trained_on(corpus, records, tmp_path):
 def test_impossible_settings_name_their_cause(encoder, release, tmp_path, changes, message):
     with pytest.raises(InputError, match=message):
         train(quick_settings(encoder)._replace(**changes), out=tmp_path, crowd=release)
+
+
+def test_a_corpus_that_is_all_held_out_is_refused(encoder, corpus, tmp_path):
+    copy = shutil.copytree(corpus, tmp_path / "corpus")
+    shutil.copy(copy / "id/train.id", copy / "id/dev.id")
+    with pytest.raises(InputError, match="also a dev or test"):
+        train(quick_settings(encoder), out=tmp_path / "model", expert=[copy])
+
+
+def test_a_second_training_cannot_take_the_folder_of_one_that_runs(encoder, corpus, tmp_path):
+    def start(**options):
+        train(quick_settings(encoder), out=tmp_path, expert=[corpus], **options)
+
+    with pytest.raises(InputError, match="Another training"):
+        start(progress=lambda _: start())

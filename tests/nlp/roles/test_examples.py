@@ -18,6 +18,8 @@ from nlp.roles.settings import Feature, Order
             "utf-8-sig",
         ),
         ("a.csv", "Roles\n\nROLE;Argument;Predicate\n;;\n対象（人）;母を;呼ぶ\n", "cp932"),
+        ("a.json", '[\n{"predicate": "呼ぶ",\n"argument": "母を", "role": "対象(人)"}]', "utf-8"),
+        ("a.txt", '{"predicate": "呼ぶ", "argument": "母を", "role": "対象(人)"},', "utf-8"),
         ("a.tsv", "述語\t項\t意味役割\r\n呼ぶ\t母を\t対象(人)", "utf-16"),
     ],
 )
@@ -29,12 +31,12 @@ def test_files_as_people_save_them(name, text, encoding, tmp_path):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.jsonl", "\n[1]", r"a.jsonl:2: This is not a JSON object"),
+        ("a.jsonl", "\n[1]", r"a.jsonl: This is not a JSON object"),
         ("a.jsonl", '{"predicate": "呼ぶ", "argument": "母を", "role": null}', ":1: .*“role”"),
         ("a.jsonl", '{"predicate": "\\ud800"}', "broken characters"),
         ("a.jsonl", "", "no examples"),
-        ("a.csv", "", "no examples"),
-        ("a.csv", "呼ぶ,母を,対象", "No row names the columns"),
+        ("a.csv", "", "No header"),
+        ("a.csv", "呼ぶ,母を,対象", "No header was found"),
         ("a.csv", "predicate,argument,role,Role\n呼ぶ,母を,対象,着点", "Two columns"),
         ("a.csv", "predicate,argument,role\n払う,1,000円を,対象", ":2: This row has more cells"),
         ("a.csv", f"predicate,argument,role\n呼ぶ,{'母' * 501},対象", ":2: .*longer than 500"),
@@ -55,7 +57,7 @@ def test_a_fault_is_named(name, text, message, tmp_path):
         ("買いました", "買う", "active"),
         ("忘れた", "忘れる", "active"),
         ("見せている", "見せる", "active"),
-        ("登録できません", "登録する", "active"),
+        ("登録できません", "登録する", "potential"),
         ("登録", "登録する", "active"),
         ("静かな", "静かだ", "active"),
         ("学生です", "学生だ", "active"),

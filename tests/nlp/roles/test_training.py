@@ -40,7 +40,9 @@ def folder(corpus, tmp_path_factory):
 def test_each_model_learns_and_is_the_same_when_loaded(model, features, corpus, encoder, tmp_path):
     settings = quick_role_settings(corpus, model, features=features, encoder=encoder)
     if model == Model.TRANSFORMER:
-        settings = settings._replace(epochs=8, frozen_layers=0)
+        with pytest.raises(InputError, match="no word vectors"):
+            trained(corpus, tmp_path, settings=settings)
+        settings = settings._replace(epochs=8, frozen_layers=0, vectors="")
     card = trained(corpus, tmp_path, settings=settings, test=corpus.dev)
     assert card.dev.accuracy == 1
     assert card.dev.by_role["経験者"][0] > 0  # which the particle alone does not tell

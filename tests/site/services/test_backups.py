@@ -12,6 +12,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
+from annotation.cli.backup import backup
 from annotation.models import Campaign, Vote
 from annotation.selectors import backups
 from annotation.services.restoring import restore
@@ -138,3 +139,16 @@ def test_a_backup_that_cannot_be_used_restores_nothing_and_writes_nowhere_else(c
         assert not Campaign.objects.exists()
     assert (upload.folder / "0").read_text() == "another file"
     assert not (home.parent / "out").exists()
+
+
+def test_a_backup_inside_the_home_does_not_copy_itself(campaign, home):
+    with (home / "inside.zip").open("wb") as output:
+        backups.write_backup(output)
+    with zipfile.ZipFile(home / "inside.zip") as archive:
+        assert "files/inside.zip" not in archive.namelist()
+
+
+def test_a_backup_that_lacks_files_says_so(campaign, home, tmp_path):
+    empty(home)
+    with pytest.raises(SystemExit, match="not whole"):
+        backup(tmp_path / "partial.zip")

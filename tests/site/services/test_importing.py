@@ -1,3 +1,5 @@
+import io
+import json
 from datetime import timedelta
 
 import pytest
@@ -7,7 +9,7 @@ from django.utils import timezone
 from annotation.config import broker
 from annotation.models import Job
 from annotation.services import importing, jobs, running
-from annotation.services.uploading import import_again, remove_upload
+from annotation.services.uploading import import_again, remove_upload, upload_files
 from nlp.problems import InputError, Problem
 from tests.site import builders
 from tests.site.builders import exported, imported, knp_corpus, knp_document, queue_upload
@@ -112,3 +114,15 @@ def test_the_file_broker_passes_over_a_message_that_is_not_written_yet(settings)
     with broker.app.connection() as connection, connection.SimpleQueue("own") as queue:
         queue.put("next")
         assert queue.get(timeout=5).payload == "next"
+
+
+def test_a_report_that_quotes_a_damaged_file_is_stored(manager):
+    files = [("good.txt", "本を買った。".encode()), ("bad.csv", "a,b\n1,2\n".encode("utf-16-le"))]
+    upload = upload_files(
+        campaign=builders.draft_campaign(manager),
+        files=[(name, io.BytesIO(content)) for name, content in files],
+    )
+    running.see_through(upload.job)
+    upload.refresh_from_db()
+    assert (upload.report["documents"], upload.report["lost_a_file"]) == (1, True)
+    assert "\\u0000" not in json.dumps(upload.report)
