@@ -90,14 +90,15 @@ class Faults:
         self._start_again()
 
     def flush_redis(self) -> None:
-        self._signal(RUNNER, signal.SIGSTOP)
+        runners = f"{RUNNER}|{TRAINER}"
+        self._signal(runners, signal.SIGSTOP)
         with redis.from_url(self.rig.redis.url) as client:
-            # While the runner still waits for a message, Redis would hand it over at once.
+            # While a runner still waits for a message, Redis would hand it over at once.
             wait_until(lambda: not client.info("clients")["blocked_clients"])
             job = self.rig.upload(2, 10)
             require(client.llen("main"), "there was no message to lose")
             client.flushall()
-        self._signal(RUNNER, signal.SIGCONT)
+        self._signal(runners, signal.SIGCONT)
         self.rig.require_done(job)
 
     def restart_redis(self) -> None:
