@@ -45,7 +45,8 @@ class CampaignSerializer(serializers.ModelSerializer[Campaign]):
             *("workers_link", "source", "progress", "statuses"),
         )
         read_only_fields = ("state",)
-        extra_kwargs = {"name": {"validators": []}}  # whether it is taken is for the service to say
+        # Whether a name is taken is for the service to say.
+        extra_kwargs: dict[str, Any] = {"name": {"validators": []}}
 
     def get_workers_link(self, campaign: Campaign) -> str:
         return workers_link(campaign)

@@ -11,14 +11,14 @@ app = Celery("darega")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 
 
-class FileChannel(filesystem.Channel):  # type: ignore[misc]
-    def _get(self, queue: str) -> object:
+class FileChannel(filesystem.Channel):
+    def _get(self, queue: str, timeout: float | None = None) -> object:
         """A message may be taken before it is written. Its job is then found by a patrol."""
         try:
-            return super()._get(queue)
+            return super()._get(queue)  # type: ignore[no-untyped-call]
         except ValueError:
             raise Empty from None
 
 
-class FileTransport(filesystem.Transport):  # type: ignore[misc]
+class FileTransport(filesystem.Transport):
     Channel = FileChannel
