@@ -35,28 +35,20 @@ def predict(
     ] = "all",
     unit: given.Unit = None,
     text_column: given.TextColumn = None,
-    others: Annotated[
-        list[Path] | None,
-        typer.Option("--with", metavar="MODEL", help="Average with this model's probabilities."),
-    ] = None,
 ) -> None:
     """Print each predicate's arguments, as JSON Lines."""
     require_extra()
     count = given.parse_sentences(sentences)
-    folders = [model, *(others or ())]
-    cards = list(map(read_card, folders))
-    if any(card.simulated for card in cards):
+    if read_card(model).simulated:
         print("This model learned from simulated workers' labels.", file=sys.stderr)
     from nlp.resolver.trained import Resolver  # torch takes seconds to load
 
-    resolver, *partners = map(Resolver.load, folders)
-    faults: list[Problem] = []
+    resolver, faults = Resolver.load(model), list[Problem]()
     documents = _documents(files, IntakeOptions(unit=unit, text_column=text_column), faults)
     read = written = 0
     for batch in _batches(documents):
         read += len(batch)
-        predicted = resolver.predict(batch, sentences=count, partners=partners)
-        for document, found in zip(batch, predicted, strict=True):
+        for document, found in zip(batch, resolver.predict(batch, sentences=count), strict=True):
             written += len(found)
             for argument in found:
                 record = json.dumps(argument.to_record(*document), ensure_ascii=False)

@@ -49,29 +49,19 @@ class Resolver:
         save_file(self.network.scorer.state_dict(), folder / _SCORER)
 
     def predict(
-        self,
-        documents: Sequence[RawDocument],
-        *,
-        sentences: int | None = None,
-        partners: Sequence["Resolver"] = (),
+        self, documents: Sequence[RawDocument], *, sentences: int | None = None
     ) -> list[list[Argument]]:
         """Each document's arguments, in its first `sentences` sentences or in all."""
-        texts = [document.text for document in documents]
-        return self.resolve(find_candidates(texts, sentences), partners)
+        return self.resolve(find_candidates([document.text for document in documents], sentences))
 
-    def resolve(
-        self, documents: Sequence[Candidates], partners: Sequence["Resolver"] = ()
-    ) -> list[list[Argument]]:
-        """This model finds the predicates. Its probabilities are averaged with the partners'."""
+    def resolve(self, documents: Sequence[Candidates]) -> list[list[Argument]]:
         asked = [self._asked(document) for document in documents] if self.only_omitted else None
-        own, found = self.beliefs(documents, asked), []
-        others = [partner.beliefs(documents, own) for partner in partners]
-        for index, beliefs in enumerate(own):
+        found = []
+        for index, beliefs in enumerate(self.beliefs(documents, asked)):
             document, arguments = documents[index], []
             for (phrase, case), belief in sorted(beliefs.items()):
                 span = asked[index][phrase, case] if asked else document.predicates[phrase]
-                theirs = [o[index][phrase, case] for o in others if (phrase, case) in o[index]]
-                candidate, probability = _likeliest(document, _mean([belief, *theirs]))
+                candidate, probability = _likeliest(document, belief)
                 if asked or probability >= LEAST_PROBABILITY[case]:
                     is_omitted = not _is_linked(document, phrase, candidate - FIRST_PHRASE)
                     option, kind = document.option(candidate)
@@ -162,14 +152,6 @@ class Resolver:
             for case in self.cases
             for predicate in find_predicates(document.document, [case])
         }
-
-
-def _mean(beliefs: Sequence[Belief]) -> Belief:
-    mean: Belief = defaultdict(float)
-    for belief in beliefs:
-        for candidate, probability in belief.items():
-            mean[candidate] += probability / len(beliefs)
-    return mean
 
 
 def _likeliest(document: Candidates, belief: Belief) -> tuple[int, float]:

@@ -142,18 +142,3 @@ def test_a_second_training_cannot_take_the_folder_of_one_that_runs(encoder, corp
 
     with pytest.raises(InputError, match="Another training"):
         start(progress=lambda _: start())
-
-
-def test_partners_are_averaged_in_the_cases_that_they_know(model, encoder, release, tmp_path):
-    train(quick_settings(encoder, soft_targets=True), out=tmp_path, crowd=release)
-    sure, doubtful = Resolver.load(model), Resolver.load(tmp_path)
-
-    def probabilities(resolver, *partners):
-        (found,) = resolver.predict([RawDocument("d", ASKING)], partners=partners)
-        return {(a.case, a.option.kind): a.probability for a in found}
-
-    alone, together = probabilities(sure), probabilities(sure, doubtful)
-    asked = "ガ", "reader"
-    mean = (alone[asked] + probabilities(doubtful)[asked]) / 2
-    assert together[asked] == pytest.approx(mean, abs=0.02) != alone[asked]
-    assert together["ヲ", "phrase"] == alone["ヲ", "phrase"]
