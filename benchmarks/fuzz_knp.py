@@ -1,7 +1,8 @@
 """Fuzz the KNP reader: it may refuse a document, but whatever it reads must be written back.
 
-    pip install atheris
     python -m benchmarks.fuzz_knp SCRATCH FOLDER_OF_KNP_FILES -max_total_time=60
+
+It needs `pip install atheris`.
 """
 
 import sys
