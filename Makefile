@@ -2,13 +2,18 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test lint messages
+.PHONY: run test test-sqlite test-postgresql lint messages
 
 run: .venv/installed
 	@exec $(BIN)/darega serve --port $(PORT)
 
 test: .venv/installed-dev
+	@$(MAKE) --no-print-directory --jobs=2 --keep-going --output-sync test-sqlite test-postgresql
+
+test-sqlite: .venv/installed-dev
 	$(BIN)/pytest
+
+test-postgresql: .venv/installed-dev
 	DAREGA_TEST_DATABASE=postgresql $(BIN)/pytest tests/site
 
 # mypy and manage.py load the settings, which must not touch the real data folder.
