@@ -1,7 +1,7 @@
 """What changes when HTTPS ends in front of Darega, at a reverse proxy or a tunnel."""
 
 from contextlib import suppress
-from ipaddress import ip_address
+from ipaddress import IPv4Address, IPv6Address, ip_address
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -10,13 +10,20 @@ from django.http.request import split_domain_port
 from annotation.web.language import View
 
 
-def use_forwarded_address(get_response: View) -> View:
-    """The proxy appends the address that it sees. Whatever stands before it, a client wrote."""
+def forwarded_address(request: HttpRequest) -> IPv4Address | IPv6Address | None:
+    """The proxy appends the address that it sees. Whatever stands before it, a client wrote.
 
+    Raises ValueError if that is no address.
+    """
+    entries = request.META.get("HTTP_X_FORWARDED_FOR")
+    return ip_address(entries.rpartition(",")[2].strip()) if entries else None
+
+
+def use_forwarded_address(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
-        last = request.META.get("HTTP_X_FORWARDED_FOR", "").rpartition(",")[2]
         with suppress(ValueError):
-            request.META["REMOTE_ADDR"] = str(ip_address(last.strip()))
+            if address := forwarded_address(request):
+                request.META["REMOTE_ADDR"] = str(address)
         return get_response(request)
 
     return middleware

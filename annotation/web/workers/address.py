@@ -4,14 +4,15 @@ from ipaddress import IPv6Address, ip_address, ip_network
 
 from django.http import HttpRequest
 
+from annotation.web.proxy import forwarded_address
+
 
 def address_of(request: HttpRequest) -> str:
     """A tunnel on this machine is believed, but only in the entry that it added itself."""
     try:
         address = ip_address(request.META.get("REMOTE_ADDR", ""))
-        forwarded = request.META.get("HTTP_X_FORWARDED_FOR")
-        if forwarded and address.is_loopback:
-            address = ip_address(forwarded.rpartition(",")[2].strip())
+        if address.is_loopback:
+            address = forwarded_address(request) or address
     except ValueError:
         return ""
     if isinstance(address, IPv6Address):  # one subscriber has a whole /64
