@@ -6,6 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from itertools import chain, islice
 from typing import TypeVar
 
 from nlp.problems import InputError, Problem, gettext_noop
@@ -27,14 +28,20 @@ def map_in_order(
     work: Callable[[Task], Result], tasks: Iterator[Task], stays_here: Callable[[Task], bool]
 ) -> Iterator[Result]:
     """Like `map`, with only a few tasks in hand at a time."""
-    count, spent = _processes(), 0.0
+    count, spent, timed = _processes(), 0.0, 0
     for task in tasks:
         started = time.monotonic()
         result = work(task)
-        spent += 0 if stays_here(task) else time.monotonic() - started
+        if not stays_here(task):
+            spent, timed = spent + time.monotonic() - started, timed + 1
         yield result
         if count > 1 and spent >= SECONDS_ALONE:
-            yield from _map_in_pool(work, tasks, stays_here, count)
+            # A pool pays for its start only if half as much work again is left.
+            ahead = list(islice(tasks, timed // 2 + 1))
+            if len(ahead) > timed // 2:
+                yield from _map_in_pool(work, chain(ahead, tasks), stays_here, count)
+            else:
+                yield from map(work, ahead)
 
 
 def _map_in_pool(

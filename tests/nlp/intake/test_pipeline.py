@@ -2,6 +2,8 @@ import json
 import multiprocessing
 import re
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -97,8 +99,8 @@ def test_offsets_point_into_the_text_as_given(tmp_path_factory, texts):
                 assert question.predicate.start <= start + 3 < question.predicate.end
 
 
-def many(folder, count):
-    return source(folder, ((n, f"{n}冊の本を読んだ。" if n % 50 else "") for n in range(count)))
+def many(folder, total):
+    return source(folder, ((n, f"{n}冊の本を読んだ。" if n % 50 else "") for n in range(total)))
 
 
 def test_other_processes_give_the_same_items_in_order_from_a_thread(tmp_path, monkeypatch):
@@ -120,6 +122,16 @@ def test_other_processes_give_the_same_items_in_order_from_a_thread(tmp_path, mo
     assert (children[0], max(children), multiprocessing.active_children()) == (0, 2, [])
     assert fractions == sorted(fractions)
     assert fractions[-1] == 1
+
+
+@pytest.mark.parametrize(("tasks", "processes"), [(7, 0), (8, 2)])
+def test_processes_start_only_if_enough_work_is_left(monkeypatch, tasks, processes):
+    monkeypatch.setenv("DAREGA_PROCESSES", "2")
+    monkeypatch.setattr(cores, "time", SimpleNamespace(monotonic=count().__next__))  # 1 s a task
+    results = cores.map_in_order(str, iter(range(tasks)), lambda task: False)
+    seen = [(result, len(multiprocessing.active_children())) for result in results]
+    assert [result for result, _ in seen] == list(map(str, range(tasks)))
+    assert max(children for _, children in seen) == processes
 
 
 def test_the_first_document_comes_before_the_file_is_read(tmp_path):
