@@ -5,12 +5,14 @@ import os
 import shutil
 import tempfile
 
+from nlp.processes import use_one_blas_thread
+
 for _name in [name for name in os.environ if name.startswith("DAREGA_")]:
     if not _name.startswith("DAREGA_TEST_"):
         del os.environ[_name]
 os.environ["DAREGA_HOME"] = tempfile.mkdtemp(prefix="darega-test-")
 # Tiny models gain nothing from threads, which on a busy machine wait for each other at every step.
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+use_one_blas_thread()
 atexit.register(shutil.rmtree, os.environ["DAREGA_HOME"], ignore_errors=True)
 
 from annotation.config.settings import *  # noqa: E402, F403
