@@ -18,7 +18,7 @@ from django.utils import timezone  # noqa: E402
 
 from annotation.models import Campaign, Document, Question, Vote, VoteSet, Worker, sql  # noqa: E402
 from annotation.models.tokens import new_code  # noqa: E402
-from annotation.services import places  # noqa: E402
+from annotation.services.voting import places  # noqa: E402
 
 
 def last_id(model: type[Model]) -> int:

@@ -11,8 +11,8 @@ import atheris
 
 with atheris.instrument_imports(include=["nlp"]):
     from nlp.document import CASES, Document
-    from nlp.formats.knp import read_knp
-    from nlp.formats.knp_export import retag
+    from nlp.formats.knp.reader import read_knp
+    from nlp.formats.knp.writer import retag
     from nlp.problems import InputError
     from nlp.questions.build import build_questions
 

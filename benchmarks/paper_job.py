@@ -21,7 +21,7 @@ from pathlib import Path
 from benchmarks.scripted import ScriptedWorker
 from benchmarks.servers import PostgreSQL, Redis, Server, Site
 from nlp.document import Document
-from nlp.formats.knp import read_knp
+from nlp.formats.knp.reader import read_knp
 
 QUOTA = 10
 

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from annotation.api.access import CampaignEndpoint
 from annotation.api.jobs import JobSerializer
 from annotation.models import Corpus, Role, Task
-from annotation.services import corpora
+from annotation.services.training import corpora
 
 
 class CorpusFileSerializer(serializers.Serializer[Any]):

@@ -17,10 +17,10 @@ from annotation.models import Role, Task, TrainedModel
 from annotation.models.training import METHODS, REGIMES
 from annotation.selectors.releases import written_releases
 from annotation.selectors.training import finished_models, models_of, usable_corpora
-from annotation.services import training
+from annotation.services.training import trainings
 
 CORPORA = ("expert", "examples", "dev", "test", "source")
-CHOICES = tuple(dict.fromkeys(name for names in training.CHOICES.values() for name in names))
+CHOICES = tuple(dict.fromkeys(name for names in trainings.CHOICES.values() for name in names))
 
 
 def _reference(meaning: str) -> serializers.IntegerField:
@@ -81,14 +81,14 @@ class Models(ModelEndpoint, generics.ListAPIView[Any]):
         """Train a model. Poll it for its curves, until its job is finished."""
         choices = self.validated()
         task = Task(choices.pop("task"))
-        if foreign := [name for name in choices if name not in training.CHOICES[task]]:
+        if foreign := [name for name in choices if name not in trainings.CHOICES[task]]:
             raise ValidationError({n: f"A model of {task} has no {n}." for n in foreign})
         if "release" in choices:
             releases = written_releases(self.campaign)
             choices["release"] = referred_to(releases, "release", number=choices["release"])
         for name in choices.keys() & CORPORA:
             choices[name] = referred_to(usable_corpora(self.campaign, task), name, id=choices[name])
-        model = training.start_training(
+        model = trainings.start_training(
             campaign=self.campaign, user=self.user, task=task, **choices
         )
         return Response(TrainedModelSerializer(model).data, status=202)
@@ -98,14 +98,14 @@ class OneModel(ModelEndpoint, generics.RetrieveDestroyAPIView[Any]):
     """One model. It can be deleted, weights and all, once its job is finished."""
 
     def perform_destroy(self, instance: TrainedModel) -> None:
-        training.remove_model(model=instance, user=self.user)
+        trainings.remove_model(model=instance, user=self.user)
 
 
 class Cancel(ModelEndpoint):
     @extend_schema(request=None)
     def post(self, request: Request, campaign_id: int, model_id: int) -> Response:
         """Stop the training, and keep a checkpoint."""
-        training.cancel_training(model=self.get_object(), user=self.user)
+        trainings.cancel_training(model=self.get_object(), user=self.user)
         return Response(TrainedModelSerializer(self.get_object()).data)
 
 
@@ -113,7 +113,7 @@ class Resume(ModelEndpoint):
     @extend_schema(request=None)
     def post(self, request: Request, campaign_id: int, model_id: int) -> Response:
         """Go on with a cancelled or failed training, from its checkpoint."""
-        training.resume_training(model=self.get_object(), user=self.user)
+        trainings.resume_training(model=self.get_object(), user=self.user)
         return Response(TrainedModelSerializer(self.get_object()).data)
 
 

@@ -11,17 +11,17 @@ from annotation.api.jobs import JobSerializer
 from annotation.api.models import ModelEndpoint
 from annotation.models import Prediction, Role
 from annotation.selectors.training import resolvers_for
-from annotation.services import predicting, ranking
+from annotation.services.training import predictions, suggestions
 
 
 class ExampleSerializer(serializers.Serializer[Any]):
-    predicate = serializers.CharField(max_length=predicting.LONGEST_PHRASE)
-    argument = serializers.CharField(max_length=predicting.LONGEST_PHRASE)
+    predicate = serializers.CharField(max_length=predictions.LONGEST_PHRASE)
+    argument = serializers.CharField(max_length=predictions.LONGEST_PHRASE)
 
 
 class AskingSerializer(serializers.Serializer[Any]):
     text = serializers.CharField(
-        max_length=predicting.LONGEST_TEXT,
+        max_length=predictions.LONGEST_TEXT,
         required=False,
         allow_blank=True,
         trim_whitespace=False,
@@ -29,7 +29,7 @@ class AskingSerializer(serializers.Serializer[Any]):
     )
     examples = serializers.ListField(
         child=ExampleSerializer(),
-        max_length=predicting.MOST_EXAMPLES,
+        max_length=predictions.MOST_EXAMPLES,
         required=False,
         help_text="For a role model.",
     )
@@ -58,7 +58,7 @@ class Predictions(ModelEndpoint):
     @extend_schema(responses={202: PredictionSerializer})
     def post(self, request: Request, campaign_id: int, model_id: int) -> Response:
         """Ask the model. Poll the prediction until its job is finished."""
-        prediction = predicting.ask(model=self.get_object(), user=self.user, **self.validated())
+        prediction = predictions.ask(model=self.get_object(), user=self.user, **self.validated())
         return Response(PredictionSerializer(prediction).data, status=202)
 
 
@@ -80,5 +80,5 @@ class QuestionOrder(CampaignEndpoint):
     def post(self, request: Request, campaign_id: int) -> Response:
         """Have the questions that a resolver is least sure of asked first."""
         model = referred_to(resolvers_for(self.user), "model", id=self.validated()["model"])
-        ranked = ranking.rank_questions(campaign=self.campaign, user=self.user, model=model)
+        ranked = suggestions.rank_questions(campaign=self.campaign, user=self.user, model=model)
         return Response(JobSerializer(ranked.job).data, status=202)

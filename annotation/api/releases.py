@@ -14,7 +14,7 @@ from annotation.downloads import release_file
 from annotation.models import Release, Role
 from annotation.models.releases import Publication
 from annotation.selectors.releases import public_link, releases_for, written_releases
-from annotation.services import releasing, sharing
+from annotation.services.releases import publishing, sharing
 
 
 class PublicationSerializer(serializers.ModelSerializer[Publication]):
@@ -56,7 +56,7 @@ class Releases(ReleaseEndpoint, generics.ListAPIView[Any]):
     @extend_schema(request=None, responses={202: ReleaseSerializer})
     def post(self, request: Request, campaign_id: int) -> Response:
         """Publish a release, which is private. A job writes it."""
-        release = releasing.publish(campaign=self.campaign, user=self.user)
+        release = publishing.publish(campaign=self.campaign, user=self.user)
         return Response(ReleaseSerializer(release).data, status=202)
 
 

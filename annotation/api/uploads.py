@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from annotation.api.access import CampaignEndpoint
 from annotation.api.jobs import JobSerializer
 from annotation.models import Upload
-from annotation.services import uploading
+from annotation.services.texts import uploads
 from nlp.intake import ANALYSERS, UNITS
 
 
@@ -62,7 +62,7 @@ class Uploads(UploadEndpoint, generics.ListAPIView[Any]):
         options = self.validated()
         files = [(file.name, file) for file in options.pop("files")]
         options["text_column"] = options.get("text_column") or None
-        upload = uploading.upload_files(campaign=self.campaign, files=files, **options)
+        upload = uploads.upload_files(campaign=self.campaign, files=files, **options)
         return Response(UploadSerializer(upload).data, status=202)
 
 
@@ -70,4 +70,4 @@ class OneUpload(UploadEndpoint, generics.RetrieveDestroyAPIView[Any]):
     """An upload. It can be deleted until workers have seen one of its questions."""
 
     def perform_destroy(self, instance: Upload) -> None:
-        uploading.remove_upload(upload=instance)
+        uploads.remove_upload(upload=instance)

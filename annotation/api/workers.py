@@ -10,7 +10,7 @@ from annotation.api.access import CampaignEndpoint
 from annotation.api.paging import query_of
 from annotation.models import VoteSet, Worker
 from annotation.models.votes import pseudonym
-from annotation.services.blocking import block_worker, restore_worker
+from annotation.services.voting.workers import block_worker, restore_worker
 
 
 class WorkerSerializer(serializers.ModelSerializer[Worker]):

@@ -9,8 +9,8 @@ import typer
 from django.conf import settings
 
 from annotation.cli.spinner import working
-from annotation.selectors.backups import write_backup
 from annotation.selectors.health import faults_of
+from annotation.services.backups.archive import write_backup
 
 app = typer.Typer(add_completion=False)
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from annotation.cli.spinner import working
-from annotation.services import restoring
+from annotation.services.backups import restore as restoring
 
 app = typer.Typer(add_completion=False)
 

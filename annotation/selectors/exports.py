@@ -12,8 +12,8 @@ from annotation.models import Campaign, Document, Question, Vote
 from annotation.models.votes import pseudonym, ticks_in
 from annotation.selectors.decisions import Decided, Label, Status, label_for, with_status
 from nlp.document import Tag
-from nlp.formats.csv_export import csv_chunks
-from nlp.formats.knp_export import file_id, retag
+from nlp.formats.knp.writer import file_id, retag
+from nlp.formats.tables.csv_export import csv_chunks
 from nlp.questions import records
 from nlp.questions.records import Kind, Option, Span
 

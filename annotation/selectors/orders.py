@@ -8,8 +8,8 @@ from django.db.models import Count, Q, QuerySet
 from annotation.models import Campaign, Order, PaidLink, Study, VoteSet
 from annotation.selectors.links import link_to
 from annotation.selectors.progress import progress_of
-from nlp.formats import yahoo
-from nlp.formats.csv_export import csv_chunks
+from nlp.formats.marketplaces import yahoo
+from nlp.formats.tables.csv_export import csv_chunks
 
 LINK_COLUMN = "url"
 _PLACEHOLDERS = {"CrowdWorks": "##1##", "Lancers": f"{{${LINK_COLUMN}}}"}

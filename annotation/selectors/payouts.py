@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Claim, ResultFile, Worker
 from annotation.models.votes import pseudonym
-from nlp.formats.csv_export import csv_chunks
+from nlp.formats.tables.csv_export import csv_chunks
 
 
 class Status(models.TextChoices):

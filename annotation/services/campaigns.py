@@ -9,9 +9,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, Event, Role
-from annotation.services import places
-from annotation.services.deriving import first_quota
-from annotation.services.excluding import refresh_asked
+from annotation.selectors.tallies import first_quota
+from annotation.services.texts.selection import refresh_asked
+from annotation.services.voting import places
 from nlp.document import CASES
 
 SETTLED_AT_ONCE = 2000  # questions; the job runner does the rest, while voting goes on

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from annotation.models import Campaign
 from annotation.services.campaigns import create_campaign
-from annotation.services.simulating import Crowd, start_simulation
-from annotation.services.uploading import upload_files
+from annotation.services.simulations import Crowd, start_simulation
+from annotation.services.texts.uploads import upload_files
 
 SAMPLES = files("annotation") / "samples"
 

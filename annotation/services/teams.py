@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from annotation.models import Campaign, Event, Invitation, Membership, Role
 from annotation.models.tokens import digest, new_token
 from annotation.selectors.accounts import role_in
-from annotation.services import places
+from annotation.services.voting import places
 
 INVITATION_LIFE = timedelta(days=7)
 

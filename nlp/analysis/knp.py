@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 from nlp.analysis.sentences import split_sentences
 from nlp.document import Document, Phrase, RawDocument
-from nlp.formats.knp import parse_knp
-from nlp.formats.knp_splitting import KnpLines
+from nlp.formats.knp.reader import parse_knp
+from nlp.formats.knp.splitting import KnpLines
 from nlp.problems import InputError, Problem, gettext_noop
 from nlp.questions.records import Span
 

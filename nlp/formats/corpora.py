@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from nlp.document import Document
-from nlp.formats.bundles import read_files
-from nlp.formats.knp import is_predicted, read_knp
+from nlp.formats.files.bundles import read_files
+from nlp.formats.knp.reader import is_predicted, read_knp
 from nlp.problems import InputError, Problem, gettext_noop
 
 NOT_A_CORPUS = gettext_noop(

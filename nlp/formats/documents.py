@@ -6,16 +6,18 @@ from itertools import chain
 from pathlib import PurePath
 from typing import IO
 
-from nlp.formats import knp, limits, workbooks
-from nlp.formats.columns import header_test, read_rows
-from nlp.formats.encoding import read_lines
+from nlp.formats import limits
+from nlp.formats.files.encoding import read_lines
+from nlp.formats.html import main_text
 from nlp.formats.jsonl import read_json, read_jsonl
-from nlp.formats.knp_lines import END, HEADER, MORPHEME, PHRASE
-from nlp.formats.knp_splitting import split_knp
-from nlp.formats.pages import main_text
+from nlp.formats.knp import reader
+from nlp.formats.knp.lines import END, HEADER, MORPHEME, PHRASE
+from nlp.formats.knp.splitting import split_knp
 from nlp.formats.plain import read_plain
 from nlp.formats.records import Assumed, Found
-from nlp.formats.tables import read_separated, read_sheets
+from nlp.formats.tables import workbooks
+from nlp.formats.tables.columns import header_test, read_rows
+from nlp.formats.tables.rows import read_separated, read_sheets
 from nlp.problems import InputError, Problem, gettext_noop
 
 NOT_TEXT = gettext_noop(
@@ -85,9 +87,9 @@ def _read_analysed(lines: Iterator[str], file: str) -> Iterator[Found | Problem]
     for count, part in enumerate(split_knp(lines, file)):
         if isinstance(part, Problem):
             yield part
-        elif not isinstance(document := knp.parse_knp(part), Problem):
+        elif not isinstance(document := reader.parse_knp(part), Problem):
             yield Found(document.id, document.text, file, part.line, document)
-        elif document.template == knp.NOT_TAB and not count and _is_other_output(part.knp):
+        elif document.template == reader.NOT_TAB and not count and _is_other_output(part.knp):
             raise InputError(document)
         else:
             yield document

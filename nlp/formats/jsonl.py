@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import PurePath
 
-from nlp.formats.columns import AMBIGUOUS_COLUMN, ID_NAMES, listed, text_names
 from nlp.formats.records import Found
-from nlp.formats.tables import column_name
+from nlp.formats.tables.columns import AMBIGUOUS_COLUMN, ID_NAMES, listed, text_names
+from nlp.formats.tables.rows import column_name
 from nlp.problems import InputError, Problem, gettext_noop
 
 BAD_JSON = gettext_noop(

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from nlp.aggregation.records import Ballot
 from nlp.aggregation.skills import Skills, Voted
 from nlp.aggregation.weighted import decide, weigh
-from nlp.formats.csv_export import csv_chunks
-from nlp.formats.headers import read_columns
+from nlp.formats.tables.csv_export import csv_chunks
+from nlp.formats.tables.headers import read_columns
 from nlp.problems import InputError, Problem, gettext_noop
 
 JOIN = "|"

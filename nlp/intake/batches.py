@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from nlp.analysis.sentences import split_sentences
 from nlp.document import Document, RawDocument
-from nlp.formats.knp import is_predicted
-from nlp.formats.knp_export import to_knp
+from nlp.formats.knp.reader import is_predicted
+from nlp.formats.knp.writer import to_knp
 from nlp.formats.records import Found
 from nlp.intake.records import Entry, IntakeOptions
 from nlp.problems import Problem

@@ -1,7 +1,7 @@
 """Pair the questions of an expert-tagged corpus with the experts' answers."""
 
 from nlp.document import Document
-from nlp.formats.knp import read_knp
+from nlp.formats.knp.reader import read_knp
 from nlp.formats.records import Found
 from nlp.intake.batches import enter
 from nlp.intake.records import Entry, IntakeOptions

@@ -3,13 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from nlp.formats.records import Assumed, Found
 from nlp.intake.batches import enter
 from nlp.intake.cores import map_in_order
-from nlp.intake.piles import map_with_help
 from nlp.intake.reading import Item, read_sources
 from nlp.intake.records import Entry, IntakeOptions, Source
 from nlp.intake.screening import Screen
@@ -31,17 +29,15 @@ def intake(
     progress: Callable[[float], None] | None = None,
     with_knp: bool = True,
     taken_ids: Iterable[str] = (),
-    pile: Path | None = None,
 ) -> Iterator[Entry | Problem | Assumed]:
     """The sources' documents with their questions, in order, and a problem for each left out.
 
     `progress` is told the fraction done. No document gets one of the `taken_ids`. Only a fault
-    that affects every document, such as a missing analyser, raises InputError. Given a `pile`,
-    other machines can help with the analysis.
+    that affects every document, such as a missing analyser, raises InputError.
     """
     work = partial(_work, options=options, with_knp=with_knp)
-    spread = partial(map_with_help, pile=pile) if pile else map_in_order
-    for results, done in spread(work, _batches(sources, options, taken_ids), _needs_no_analysis):
+    batches = _batches(sources, options, taken_ids)
+    for results, done in map_in_order(work, batches, _needs_no_analysis):
         yield from results
         if progress:
             progress(done)

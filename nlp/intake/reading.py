@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import IO
 
-from nlp.formats import archives, limits
+from nlp.formats import limits
 from nlp.formats.documents import SUFFIXES, read_documents
+from nlp.formats.files import archives
 from nlp.formats.records import Assumed, FileProblem, Found, unopened
 from nlp.intake.records import IntakeOptions, Source
 from nlp.problems import InputError, Problem, gettext_noop

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterable
 
 from nlp.formats import limits
-from nlp.formats.encoding import BROKEN_CHARACTERS, is_broken
+from nlp.formats.files.encoding import BROKEN_CHARACTERS, is_broken
 from nlp.formats.records import Found
 from nlp.problems import Problem, gettext_noop
 

@@ -6,12 +6,13 @@ from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
 
-from nlp.formats import limits, workbooks
-from nlp.formats.encoding import BROKEN_CHARACTERS, is_broken, read_lines
-from nlp.formats.headers import read_columns
+from nlp.formats import limits
+from nlp.formats.files.encoding import BROKEN_CHARACTERS, is_broken, read_lines
 from nlp.formats.jsonl import json_array, json_lines
 from nlp.formats.records import unopened
-from nlp.formats.tables import column_name
+from nlp.formats.tables import workbooks
+from nlp.formats.tables.headers import read_columns
+from nlp.formats.tables.rows import column_name
 from nlp.problems import InputError, Problem, gettext_noop
 
 BAD_EXAMPLE = gettext_noop(

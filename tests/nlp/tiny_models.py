@@ -6,7 +6,7 @@ import zipfile
 
 from nlp.analysis.builtin import analyse
 from nlp.document import RawDocument, Tag
-from nlp.formats.knp_export import retag, to_knp
+from nlp.formats.knp.writer import retag, to_knp
 from nlp.questions.build import build_questions
 from nlp.resolver.settings import Settings
 from nlp.resolver.windows import SAMPLE

@@ -7,10 +7,10 @@ import json
 from annotation.models import Campaign, VoteSet
 from annotation.selectors import exports
 from annotation.services import campaigns
-from annotation.services.assigning import start_set
-from annotation.services.running import see_through
-from annotation.services.uploading import upload_files
-from annotation.services.voting import Answer, submit_set
+from annotation.services.jobs.runner import see_through
+from annotation.services.texts.uploads import upload_files
+from annotation.services.voting.answers import Answer, submit_set
+from annotation.services.voting.sets import start_set
 
 # The options of the question that `knp_document` gives.
 BROTHER, SISTER, BOOK, AUTHOR, READER, UNSPECIFIED, NONE, OTHER = range(8)

@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 from django.test import Client
 
-from annotation.services.ordering import order_links
-from annotation.services.reconciling import reconcile
-from annotation.services.redeeming import start_paid_set
+from annotation.services.marketplaces.orders import order_links
+from annotation.services.marketplaces.paid_links import start_paid_set
+from annotation.services.marketplaces.results import reconcile
 from tests.site import builders
 
 YAHOO_HEADER = [

@@ -4,8 +4,8 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from annotation.services.accounts import create_api_token
-from annotation.services.releasing import publish
-from annotation.services.running import see_through
+from annotation.services.jobs.runner import see_through
+from annotation.services.releases.publishing import publish
 from annotation.services.teams import add_member
 
 PASSWORD = "a long phrase 7"

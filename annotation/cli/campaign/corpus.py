@@ -8,7 +8,7 @@ import typer
 from annotation.cli.campaign.shell import Name, Output, campaign_named, wait_for, write
 from annotation.selectors.exports import FORMATS
 from annotation.selectors.snapshot import snapshot
-from annotation.services import releasing
+from annotation.services.releases import publishing
 
 app = typer.Typer()
 
@@ -29,6 +29,6 @@ def export(
 @app.command()
 def publish(name: Name) -> None:
     """Make the next numbered release, and print the path of its zip file."""
-    release = releasing.publish(campaign=campaign_named(name), user=None)
+    release = publishing.publish(campaign=campaign_named(name), user=None)
     wait_for(release.job, "Writing the release")
     print(release.path)

@@ -11,7 +11,8 @@ from annotation.cli.campaign.shell import Name, Output, campaign_named, say, wri
 from annotation.models import Campaign, Order
 from annotation.selectors import orders, payouts
 from annotation.selectors.launch import launch_checks
-from annotation.services import ordering, reconciling
+from annotation.services.marketplaces import orders as ordering
+from annotation.services.marketplaces import results as reconciling
 
 app = typer.Typer()
 

@@ -7,7 +7,7 @@ import typer
 
 from annotation.cli.campaign.shell import Name, campaign_named, say, wait_for
 from annotation.models import Campaign, Task, TrainedModel
-from annotation.services.ranking import rank_questions
+from annotation.services.training.suggestions import rank_questions
 from nlp.resolver.cards import read_card
 from nlp.training.extra import require_extra
 

@@ -10,7 +10,7 @@ import typer
 from django.db import connection
 
 from annotation.models import Campaign, Job
-from nlp.formats.csv_export import BOM
+from nlp.formats.tables.csv_export import BOM
 
 Name = Annotated[str, typer.Argument(help="The campaign's name.")]
 Output = Annotated[
@@ -45,7 +45,7 @@ def wait_for(job: Job, description: str) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    from annotation.services.running import see_through
+    from annotation.services.jobs.runner import see_through
 
     done = threading.Event()
 

@@ -10,7 +10,7 @@ from annotation.cli.campaign import options, ranking
 from annotation.cli.campaign.shell import campaign_named, wait_for
 from annotation.cli.campaign.texts import finish_import
 from annotation.models import Campaign, Job
-from annotation.services.simulating import Crowd, let_crowd_in, outcome_of, start_simulation
+from annotation.services.simulations import Crowd, let_crowd_in, outcome_of, start_simulation
 
 app = typer.Typer()
 

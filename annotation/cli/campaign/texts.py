@@ -7,7 +7,7 @@ import typer
 from annotation.cli import intake_options as given
 from annotation.cli.campaign.shell import Name, campaign_named, wait_for
 from annotation.models import Upload
-from annotation.services.uploading import upload_files
+from annotation.services.texts.uploads import upload_files
 from nlp.intake.report import Report
 
 app = typer.Typer()

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.models import Campaign, VoteSet, Worker
 from annotation.selectors.workers import recent_conduct
-from annotation.services.blocking import block_worker, restore_worker
+from annotation.services.voting.workers import block_worker, restore_worker
 from annotation.web.managers.access import UserRequest, back, campaign_page, page_of
 
 

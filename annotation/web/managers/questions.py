@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
 from annotation.models import Campaign
-from annotation.services.excluding import set_excluded
+from annotation.services.texts.selection import set_excluded
 from annotation.web.managers.access import UserRequest, back, campaign_page, page_of
 from annotation.web.workers.answers import read_form
 

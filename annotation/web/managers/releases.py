@@ -15,7 +15,7 @@ from annotation.selectors.releases import (
     releases_for,
     written_releases,
 )
-from annotation.services import releasing, sharing
+from annotation.services.releases import publishing, sharing
 from annotation.web.managers.access import UserRequest, campaign_page
 
 
@@ -35,7 +35,7 @@ def releases(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
 @campaign_page()
 @require_POST
 def publish(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
-    releasing.publish(campaign=campaign, user=request.user)
+    publishing.publish(campaign=campaign, user=request.user)
     return redirect("releases", campaign.id)
 
 

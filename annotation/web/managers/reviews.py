@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.models import Campaign, Role
 from annotation.selectors.decisions import awaiting_review, decided_questions
-from annotation.services.reviewing import review_question, undo_review
+from annotation.services.voting.reviews import review_question, undo_review
 from annotation.web.managers.access import UserRequest, campaign_page
 from annotation.web.managers.results import results_of
 from annotation.web.workers.answers import read_form

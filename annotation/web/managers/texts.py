@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.models import Campaign, Upload
 from annotation.selectors.progress import progress_of
-from annotation.services import uploading
+from annotation.services.texts import uploads as uploading
 from annotation.web.managers.access import UserRequest, back, campaign_page, page_of
 
 UNITS = {"file": _("file"), "paragraph": _("paragraph"), "line": _("line")}

@@ -17,11 +17,11 @@ from annotation.models import Campaign, Study
 from annotation.selectors import orders, payouts
 from annotation.selectors.launch import launch_checks
 from annotation.selectors.progress import progress_of
-from annotation.services import ordering
-from annotation.services.reconciling import reconcile
+from annotation.services.marketplaces import orders as ordering
+from annotation.services.marketplaces.results import reconcile
 from annotation.web.managers.access import UserRequest, back, campaign_page, page_of
 from annotation.web.marketplaces import forms
-from nlp.formats.csv_export import BOM
+from nlp.formats.tables.csv_export import BOM
 
 
 @campaign_page()

@@ -9,8 +9,8 @@ from annotation.models import Campaign, Release, Task, TrainedModel
 from annotation.models.training import METHODS, REGIMES
 from annotation.selectors.releases import written_releases
 from annotation.selectors.training import resolvers_for, usable_corpora
-from annotation.services.predicting import LONGEST_PHRASE, LONGEST_TEXT
-from annotation.services.training import CHOICES
+from annotation.services.training.predictions import LONGEST_PHRASE, LONGEST_TEXT
+from annotation.services.training.trainings import CHOICES
 
 ADVANCED = ("epochs", "learning_rate", "threshold", "soft_targets", "coreference", "source")
 

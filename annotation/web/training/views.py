@@ -8,7 +8,7 @@ from annotation.downloads import zip_of
 from annotation.models import Campaign, Role, Task, TrainedModel
 from annotation.selectors import comparison
 from annotation.selectors.training import finished_models, latest_ranking, may_change, models_of
-from annotation.services import corpora, predicting, ranking, training
+from annotation.services.training import corpora, predictions, suggestions, trainings
 from annotation.web.managers.access import UserRequest, back, campaign_page
 from annotation.web.marketplaces.forms import showing_refusals
 from annotation.web.training import drawing, forms
@@ -22,7 +22,7 @@ def model_list(request: UserRequest, campaign: Campaign, task: Task) -> HttpResp
     form = forms.TrainingForm(request.POST or None, campaign=campaign, task=task)
     if form.is_valid():
         with showing_refusals(form):
-            model = training.start_training(
+            model = trainings.start_training(
                 campaign=campaign, user=request.user, task=task, **form.cleaned_data
             )
             return redirect("model", campaign.id, model.id)
@@ -73,7 +73,7 @@ def one_model(request: UserRequest, campaign: Campaign, model_id: int) -> HttpRe
     form = shape(request.POST or None, initial=initial)
     if form.is_valid():
         given = {"examples": [form.cleaned_data]} if model.task == Task.ROLES else form.cleaned_data
-        predicting.ask(model=model, user=request.user, **given)
+        predictions.ask(model=model, user=request.user, **given)
         return redirect("model", campaign.id, model.id)
     labels = drawing.labels_of(latest.results or []) if latest and latest.text else []
     context = {
@@ -96,9 +96,9 @@ def one_model(request: UserRequest, campaign: Campaign, model_id: int) -> HttpRe
 def change_model(request: UserRequest, campaign: Campaign, model_id: int) -> HttpResponseBase:
     model = get_object_or_404(models_of(campaign), id=model_id)
     if "remove" in request.POST:
-        training.remove_model(model=model, user=request.user)
+        trainings.remove_model(model=model, user=request.user)
         return redirect(PAGES[model.task], campaign.id)
-    change = training.resume_training if "resume" in request.POST else training.cancel_training
+    change = trainings.resume_training if "resume" in request.POST else trainings.cancel_training
     change(model=model, user=request.user)
     return back(request)
 
@@ -112,7 +112,7 @@ def download(request: UserRequest, campaign: Campaign, model_id: int) -> HttpRes
 def question_order(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
     form = forms.RankingForm(request.POST or None, user=request.user)
     if form.is_valid():
-        ranking.rank_questions(campaign=campaign, user=request.user, **form.cleaned_data)
+        suggestions.rank_questions(campaign=campaign, user=request.user, **form.cleaned_data)
         return redirect("question-order", campaign.id)
     context = {"tab": "models", "form": form, "ranking": latest_ranking(campaign)}
     return render(request, "training/order.html", context)

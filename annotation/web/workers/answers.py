@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from annotation.models import Question
 from annotation.models.questions import kinds_of
-from annotation.services.voting import Answer
+from annotation.services.voting.answers import Answer
 from annotation.web.cards import card_of
 from annotation.web.workers.fieldset import OTHER_TEXT_LENGTH, fieldset
 from nlp.questions.records import UNSPECIFIED_TYPES, Kind

@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from annotation.services.voting import Answer
+from annotation.services.voting.answers import Answer
 from annotation.web.cards import Card, Choice
 from nlp.questions.records import UNSPECIFIED_TYPES, Kind
 

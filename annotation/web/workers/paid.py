@@ -10,7 +10,11 @@ from django.utils.translation import gettext_lazy as _
 from annotation.models import PaidLink, Study
 from annotation.selectors.orders import participant_link
 from annotation.selectors.sets import paid_link_at
-from annotation.services.redeeming import admit_participant, standing_outcome, start_paid_set
+from annotation.services.marketplaces.paid_links import (
+    admit_participant,
+    standing_outcome,
+    start_paid_set,
+)
 from annotation.web.workers import steps
 from annotation.web.workers.address import address_of
 

@@ -17,8 +17,8 @@ from django.views.decorators.csrf import csrf_exempt
 from annotation.models import Campaign, VoteSet
 from annotation.models.tokens import new_token
 from annotation.selectors.lessons import EXAMPLES, PRACTICE, Lesson, lessons_for
-from annotation.services.assigning import NoSet
-from annotation.services.practising import record_practice
+from annotation.services.voting.practice import record_practice
+from annotation.services.voting.sets import NoSet
 from annotation.web.cards import card_of, label_of
 from annotation.web.language import A_YEAR, WORKER_PAGES
 from annotation.web.workers.answers import Field, read_form

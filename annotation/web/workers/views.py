@@ -11,8 +11,8 @@ from annotation.selectors.sets import (
     set_at,
     way_back_from,
 )
-from annotation.services.assigning import NoSet, start_set
-from annotation.services.voting import submit_set
+from annotation.services.voting.answers import submit_set
+from annotation.services.voting.sets import NoSet, start_set
 from annotation.web.workers import steps
 from annotation.web.workers.address import address_of
 from annotation.web.workers.answers import read_form

@@ -7,7 +7,7 @@ import pytest
 
 from nlp.analysis import knp
 from nlp.document import RawDocument
-from nlp.formats.knp import read_knp
+from nlp.formats.knp.reader import read_knp
 from nlp.intake import IntakeOptions, Source, intake
 from nlp.problems import InputError
 from tests.nlp.formats.knp_samples import wind

@@ -4,7 +4,8 @@ import pytest
 
 from nlp.aggregation.records import Ballot
 from nlp.aggregation.skills import NO_FIT
-from nlp.formats import headers, votes
+from nlp.formats import votes
+from nlp.formats.tables import headers
 from nlp.formats.votes import read_votes, write_decisions
 from nlp.problems import InputError
 

@@ -11,9 +11,12 @@ import zipfile
 import pytest
 from openpyxl import Workbook
 
-from nlp.formats import archives, columns, documents, jsonl, knp, limits
-from nlp.formats.encoding import BROKEN_CHARACTERS
+from nlp.formats import documents, jsonl, limits
+from nlp.formats.files import archives
+from nlp.formats.files.encoding import BROKEN_CHARACTERS
+from nlp.formats.knp import reader
 from nlp.formats.records import UNOPENED
+from nlp.formats.tables import columns
 from nlp.intake import Assumed, Entry, FileProblem, IntakeOptions, Source, intake, reading
 from nlp.problems import Problem
 from tests.nlp.formats.knp_samples import wind
@@ -183,7 +186,7 @@ def test_a_json_field_can_be_named(take):
         (
             "a.knp",
             wind("a") + "# S-ID:b-1 ERROR:x\nEOS\n" + wind("c", "草"),
-            knp.FAILED_SENTENCE,
+            reader.FAILED_SENTENCE,
             21,
         ),
         (
@@ -212,8 +215,8 @@ UNREADABLE = {
     "cut.zip": (zipped({"a.txt": A})[:-30], archives.DAMAGED_ARCHIVE),
     "cut.jsonl.gz": (gzip.compress(JSONL.encode() * 20_000)[:-9], archives.DAMAGED_ARCHIVE),
     "cut.tar.gz": (tarred({"a.txt": A, "b.txt": B})[:-60], archives.DAMAGED_ARCHIVE),
-    "tree.txt": ("# S-ID:1\n風が──┐\n  吹く。\nEOS\n" * 3, knp.NOT_TAB),
-    "juman.txt": ("風 かぜ 風 名詞 6 普通名詞 1 * 0 * 0 NIL\nEOS\n", knp.NOT_TAB),
+    "tree.txt": ("# S-ID:1\n風が──┐\n  吹く。\nEOS\n" * 3, reader.NOT_TAB),
+    "juman.txt": ("風 かぜ 風 名詞 6 普通名詞 1 * 0 * 0 NIL\nEOS\n", reader.NOT_TAB),
 }
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from nlp.analysis.builtin import analyse
 from nlp.document import CASES, RawDocument
 from nlp.formats.corpora import read_corpus
-from nlp.formats.knp import read_knp
+from nlp.formats.knp.reader import read_knp
 from nlp.questions.build import MOST_PHRASES, SHOWN_SENTENCES, build_questions
 from nlp.questions.records import FIXED_OPTIONS
 from tests.nlp.messy_text import messy_text

@@ -1,6 +1,6 @@
 import pytest
 
-from nlp.formats.knp import read_knp
+from nlp.formats.knp.reader import read_knp
 from nlp.questions.build import build_questions
 from nlp.questions.experts import expert_answer
 

@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.validation import validate_schema
 
-from annotation.services import running
+from annotation.services.jobs import runner
 from tests.site import builders
 from tests.site.teams import bearer, released
 
@@ -104,7 +104,7 @@ def test_an_upload_is_read_with_its_options_and_can_be_deleted(manager, api):
     url = f"/api/campaigns/{campaign.id}/uploads/"
     file = SimpleUploadedFile("a.txt", "本を読んだ。\n駅へ行った。\n".encode("cp932"))
     upload = api.post(url, {"files": file, "unit": "line"}).json()
-    running.run_job(upload["job"]["id"])
+    runner.run_job(upload["job"]["id"])
     assert api.get(f"{url}{upload['id']}/").json()["report"]["documents"] == 2
     assert api.delete(f"{url}{upload['id']}/").status_code == 204
     assert not campaign.uploads.exists()
@@ -116,7 +116,7 @@ def test_a_release_is_made_public_and_private(make_campaign, api):
     url = f"/api/campaigns/{campaign.id}/releases/"
     release, terms = api.post(url).json(), {"licence": "CC0", "citation": "Our corpus"}
     assert api.put(f"{url}1/publication/", json.dumps(terms), JSON).status_code == 409
-    running.run_job(release["job"]["id"])
+    runner.run_job(release["job"]["id"])
     link = api.put(f"{url}1/publication/", json.dumps(terms), JSON).json()["public_link"]
     assert "Our corpus" in Client().get(link).text
     api.delete(f"{url}1/publication/")

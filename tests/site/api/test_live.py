@@ -9,9 +9,9 @@ import zipfile
 from pathlib import Path
 
 from annotation.models import Campaign
-from annotation.services import running
 from annotation.services.accounts import create_account, create_api_token
-from annotation.services.practising import record_practice
+from annotation.services.jobs import runner
+from annotation.services.voting.practice import record_practice
 from tests.site import builders
 from tests.site.teams import bearer, released
 
@@ -34,8 +34,8 @@ def test_the_example_runs_a_campaign_from_upload_to_download(live_server, tmp_pa
         deadline = time.monotonic() + 90
         while script.poll() is None and time.monotonic() < deadline:
             # The test plays the job runner and the workers.
-            for job_id in running.patrol("runner"):
-                running.run_job(job_id)
+            for job_id in runner.patrol("runner"):
+                runner.run_job(job_id)
             for campaign in Campaign.objects.filter(state="open", workers=None):
                 for worker in ("first", "second"):
                     record_practice(campaign=campaign, worker_key=worker, score=4)

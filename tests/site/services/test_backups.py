@@ -14,8 +14,8 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from annotation.cli.backup import backup
 from annotation.models import Campaign, Vote
-from annotation.selectors import backups
-from annotation.services.restoring import restore
+from annotation.services.backups import archive as backups
+from annotation.services.backups.restore import restore
 from tests.site import builders
 from tests.site.builders import BROTHER, OTHER
 from tests.site.teams import released

@@ -8,9 +8,10 @@ import pytest
 
 from annotation.models import Campaign, Task
 from annotation.selectors.sets import questions_of
-from annotation.services import campaigns, corpora
-from annotation.services.running import see_through
-from annotation.services.voting import Answer, submit_set
+from annotation.services import campaigns
+from annotation.services.jobs.runner import see_through
+from annotation.services.training import corpora
+from annotation.services.voting.answers import Answer, submit_set
 from nlp.training.extra import has_extra
 from tests.nlp import tiny_models
 from tests.site import builders

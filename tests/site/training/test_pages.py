@@ -19,7 +19,8 @@ from annotation.cli.campaign import app
 from annotation.models import Campaign, Job, Prediction, Task, TrainedModel
 from annotation.selectors import training as selectors
 from annotation.selectors.comparison import tables_of
-from annotation.services import running, training, training_process
+from annotation.services.jobs import runner
+from annotation.services.training import training_process, trainings
 from annotation.web.training import drawing
 from nlp.questions.records import Span
 from nlp.resolver.records import Asked
@@ -58,12 +59,12 @@ def make_resolver(manager, add_corpus, expert_archive, resolver_folder):
     def make(campaign):
         archive = Path(expert_archive).read_bytes()
         expert = add_corpus(campaign, "tiny.zip", archive, Task.ARGUMENTS)
-        model = training.start_training(
+        model = trainings.start_training(
             campaign=campaign, user=manager, task=Task.ARGUMENTS, expert=expert
         )
         model.folder.parent.mkdir(parents=True)
         model.folder.symlink_to(resolver_folder)
-        running.see_through(model.job)
+        runner.see_through(model.job)
         model.refresh_from_db()
         return model
 
@@ -72,8 +73,8 @@ def make_resolver(manager, add_corpus, expert_archive, resolver_folder):
 
 def work():
     for queue in Job.Queue:
-        for job_id in running.patrol("runner", queue):
-            running.run_job(job_id)
+        for job_id in runner.patrol("runner", queue):
+            runner.run_job(job_id)
 
 
 def test_a_role_model_labels_a_resolvers_arguments(
@@ -179,7 +180,7 @@ def test_a_simulation_spends_its_budget_in_the_models_order(
     assert max(ranks[True]) <= min(ranks[False]) < max(ranks[False])
 
     release = released(campaign)
-    model = training.start_training(
+    model = trainings.start_training(
         campaign=campaign, user=manager, task=Task.ARGUMENTS, release=release
     )
     campaign.memberships.create(user=manager, role="manager")
@@ -217,17 +218,17 @@ def test_a_training_that_cannot_work_is_refused_or_says_why(
 def test_a_training_that_keeps_dying_fails_and_can_be_resumed(make_campaign, manager, monkeypatch):
     campaign = make_campaign(1, quota=1)
     builders.vote(campaign)
-    model = training.start_training(
+    model = trainings.start_training(
         campaign=campaign, user=manager, task=Task.ARGUMENTS, release=released(campaign)
     )
     monkeypatch.setattr(training_process, "follow", lambda *_, **__: (news for news in ()))
     for _ in range(3):
-        assert running.patrol("runner") == []
-        assert running.patrol("runner", Job.Queue.TRAINING) == [model.job_id]
-        running.run_job(model.job_id)
+        assert runner.patrol("runner") == []
+        assert runner.patrol("runner", Job.Queue.TRAINING) == [model.job_id]
+        runner.run_job(model.job_id)
     model.refresh_from_db()
     assert "interrupted again and again" in model.job.error["template"]
-    training.resume_training(model=model, user=manager)
+    trainings.resume_training(model=model, user=manager)
     assert model.job.state == Job.State.WAITING
 
 
@@ -264,7 +265,7 @@ def test_without_the_extra_the_page_says_how_to_get_it(make_campaign, manager_cl
     monkeypatch.setattr(selectors, "has_extra", lambda: False)
     url = reverse("models", args=[make_campaign(1).id])
     assert "pip install" in manager_client.get(url).text
-    running.patrol("another machine", Job.Queue.TRAINING)
+    runner.patrol("another machine", Job.Queue.TRAINING)
     assert "pip install" not in manager_client.get(url).text
 
 

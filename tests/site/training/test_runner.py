@@ -14,7 +14,7 @@ from django.db import connection
 from django.urls import reverse
 
 from annotation.models import Job, Task
-from annotation.services import predicting, training
+from annotation.services.training import predictions, trainings
 from benchmarks.servers import wait_until
 from nlp.resolver.cards import read_card
 from tests.nlp import tiny_models
@@ -94,19 +94,19 @@ def test_a_model_learns_a_release_and_answers_while_another_training_is_interrup
 
     # With more trainings than the runner has threads, a prediction still gets its turn.
     owner = {"campaign": campaign, "user": researcher, "task": Task.ARGUMENTS}
-    long = training.start_training(**owner, release=story_release, epochs=200)
+    long = trainings.start_training(**owner, release=story_release, epochs=200)
     until(long, lambda: long.progress)
-    queued = [training.start_training(**owner, release=story_release) for _ in range(3)]
+    queued = [trainings.start_training(**owner, release=story_release) for _ in range(3)]
     (trainer,) = trainers(runner)
     os.kill(trainer, signal.SIGSTOP)  # so that it cannot finish first
     try:
         text = tiny_models.story("先生", "本", "また来てください。")
-        prediction = predicting.ask(model=model, user=researcher, text=text)
+        prediction = predictions.ask(model=model, user=researcher, text=text)
         until(prediction, lambda: prediction.results)
         assert prediction.results[-1]["argument"] == {"kind": "reader"}
         assert "You (the reader)" in browser.get(page.request["PATH_INFO"]).text
         for other in [*queued, long]:
-            training.cancel_training(model=other, user=researcher)
+            trainings.cancel_training(model=other, user=researcher)
     finally:
         os.kill(trainer, signal.SIGCONT)
     wait_until(lambda: not psutil.pid_exists(trainer))
@@ -116,7 +116,7 @@ def test_a_model_learns_a_release_and_answers_while_another_training_is_interrup
 
     # Its process is killed while it loads. The next attempt goes on from the checkpoint.
     before = long.progress
-    training.resume_training(model=long, user=researcher)
+    trainings.resume_training(model=long, user=researcher)
     os.kill(wait_until(lambda: trainers(runner))[0], signal.SIGKILL)
     until(long, lambda: long.progress != before)
     assert long.job.attempt == 2

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from annotation.cli import check
 from annotation.models import Job
 from annotation.selectors import health
-from annotation.services import jobs
+from annotation.services.jobs import lifecycle
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def unwell(client, **query):
 def test_each_fault_is_named_with_its_remedy_and_no_path(client, campaign, monkeypatch, settings):
     assert "darega runner" in unwell(client)["runner"]["remedy"]
     assert unwell(client, only="database") == {}
-    jobs.note_runner("here", Job.Queue.MAIN)
+    lifecycle.note_runner("here", Job.Queue.MAIN)
     assert unwell(client) == {}
 
     campaign.jobs.create(kind=Job.Kind.TRAIN)

@@ -8,8 +8,8 @@ from django.test import Client
 from django.urls import reverse
 
 from annotation.models import Campaign
-from annotation.services import running
 from annotation.services.accounts import invite_first_manager
+from annotation.services.jobs import runner
 from tests.site import builders
 
 ACCOUNT = {"username": "first", "password1": "a long phrase 7", "password2": "a long phrase 7"}
@@ -63,9 +63,9 @@ def test_an_upload_says_that_it_waits_for_a_job_runner_and_why(manager, manager_
     file = SimpleUploadedFile("<b>.knp", builders.knp_corpus(2).encode())
     texts = reverse("texts", args=[campaign.id])
     assert "data-no-runner>Waiting" in manager_client.post(texts, {"files": file}, follow=True).text
-    (job_id,) = running.patrol("runner")
+    (job_id,) = runner.patrol("runner")
     assert "data-no-runner hidden" in manager_client.get(texts).text
-    running.run_job(job_id)
+    runner.run_job(job_id)
     page = manager_client.get(texts).text
     assert "Questions built: 2" in page
     assert "<b>.knp" not in page

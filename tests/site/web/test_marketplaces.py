@@ -9,9 +9,10 @@ from django.urls import reverse
 
 from annotation.models import Campaign, Claim, Event, Vote, VoteSet, Worker
 from annotation.selectors.launch import launch_checks
-from annotation.services import campaigns, releasing
-from annotation.services.blocking import block_worker
-from annotation.services.running import see_through
+from annotation.services import campaigns
+from annotation.services.jobs.runner import see_through
+from annotation.services.releases import publishing
+from annotation.services.voting.workers import block_worker
 from tests.site import builders
 from tests.site.marketplace import (
     CODE,
@@ -58,7 +59,7 @@ def payout(client, campaign, results):
 
 def all_that_leaves(campaign, manager):
     """A release's files, and the campaign's log."""
-    release = releasing.publish(campaign=campaign, user=manager)
+    release = publishing.publish(campaign=campaign, user=manager)
     see_through(release.job)
     with zipfile.ZipFile(release.path) as files:
         contents = [files.read(name).decode(errors="replace") for name in files.namelist()]

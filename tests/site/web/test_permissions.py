@@ -9,7 +9,11 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from annotation.models import Job
-from annotation.services import corpora, jobs, ordering, predicting, sharing, teams, training
+from annotation.services import teams
+from annotation.services.jobs import lifecycle
+from annotation.services.marketplaces import orders
+from annotation.services.releases import sharing
+from annotation.services.training import corpora, predictions, trainings
 from tests.site import builders
 from tests.site.teams import bearer, browser_of, member, released
 
@@ -80,8 +84,8 @@ def things_in(campaign, manager):
     builders.submit(vote_set)
     release = released(campaign)
     sharing.make_public(release=release, user=manager, licence="CC0", citation="None needed")
-    order = ordering.order_links(campaign=campaign, rows=1)
-    study = ordering.set_study(
+    order = orders.order_links(campaign=campaign, rows=1)
+    study = orders.set_study(
         campaign=campaign, id_parameter="id", completion_url="https://example.org/"
     )
     return researchers_things(campaign, release) | {
@@ -107,12 +111,12 @@ def things_in(campaign, manager):
 def researchers_things(campaign, release):
     owner = {"campaign": campaign, "user": campaign.memberships.get(role="researcher").user}
     corpus = corpora.upload_corpus(**owner, task="roles", name="a.csv", content=io.BytesIO())
-    jobs.note_runner("elsewhere", Job.Queue.TRAINING)  # so that this needs no extra
-    model = training.start_training(**owner, task="arguments", release=release)
+    lifecycle.note_runner("elsewhere", Job.Queue.TRAINING)  # so that this needs no extra
+    model = trainings.start_training(**owner, task="arguments", release=release)
     model.scores = {"dev": {}, "test": {}}
     model.save()
     model.folder.mkdir(parents=True)
-    prediction = predicting.ask(model=model, user=owner["user"], text="読んだ。")
+    prediction = predictions.ask(model=model, user=owner["user"], text="読んだ。")
     return {"corpus_id": corpus.id, "model_id": model.id, "prediction_id": prediction.id}
 
 

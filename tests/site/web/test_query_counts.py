@@ -9,7 +9,7 @@ from django.test import Client
 from django.urls import reverse
 
 from annotation.models import sql, statements
-from annotation.services.ordering import order_links
+from annotation.services.marketplaces.orders import order_links
 from tests.site import builders
 
 

@@ -11,7 +11,7 @@ from django.urls import reverse
 from annotation.config.logs import SecretHidingFormatter
 from annotation.models.tokens import new_code, new_token
 from annotation.services.accounts import create_api_token
-from annotation.services.voting import Answer, submit_set
+from annotation.services.voting.answers import Answer, submit_set
 from annotation.web.proxy import use_forwarded_address
 from annotation.web.urls import campaign_pages
 from tests.site import builders

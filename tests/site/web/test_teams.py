@@ -8,9 +8,9 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from annotation.services.blocking import block_worker
 from annotation.services.campaigns import change_settings
 from annotation.services.teams import invite
+from annotation.services.voting.workers import block_worker
 from tests.site import builders
 from tests.site.teams import PASSWORD, browser_of, member, released
 

@@ -1,0 +1,1 @@
+"""Saving all data in one file, and filling an empty Darega from it."""

@@ -1,0 +1,1 @@
+"""Work too long for a request: the life of a job, and the runner that does it."""

@@ -1,0 +1,1 @@
+"""Publishing a numbered release, and making it public."""

@@ -1,0 +1,1 @@
+"""Training models on a campaign's labels, and using them."""

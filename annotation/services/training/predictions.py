@@ -1,0 +1,87 @@
+"""Using a model on what a user gives."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotation.models import Job, Prediction, Task, TrainedModel
+from annotation.selectors.training import finished_models
+from annotation.services.jobs import lifecycle
+from annotation.services.training import model_cache
+from annotation.services.training.trainings import refuse_without_extra
+from nlp.document import RawDocument
+
+LONGEST_TEXT = 10_000
+LONGEST_PHRASE = 200
+MOST_EXAMPLES = 1000
+KEPT_FOR = timedelta(days=1)
+
+
+def ask(
+    *, model: TrainedModel, user: User, text: str = "", examples: Sequence[dict[str, str]] = ()
+) -> Prediction:
+    """A resolver takes a text, and its arguments get roles from the campaign's newest role model.
+
+    A role model takes examples.
+    """
+    refuse_without_extra()
+    if model.scores is None:
+        raise ValidationError(_("This model's training has not finished."))
+    role_model = None
+    if model.task == Task.ROLES:
+        if text or not examples:
+            raise ValidationError(_("A role model needs a predicate and an argument, not a text."))
+    elif examples or not text.strip():
+        raise ValidationError(_("A resolver needs a text, and nothing else."))
+    else:
+        role_model = finished_models(model.campaign).filter(task=Task.ROLES).first()
+    with transaction.atomic():
+        return model.predictions.create(
+            job=lifecycle.queue(campaign=model.campaign, kind=Job.Kind.PREDICT),
+            user=user,
+            text=text,
+            examples=list(examples),
+            role_model=role_model,
+        )
+
+
+def run_prediction(job: Job) -> None:
+    prediction = job.prediction
+    with model_cache.in_use:
+        results = _roles(prediction) if prediction.examples else _arguments(prediction)
+    with transaction.atomic():
+        lifecycle.finish(job)
+        Prediction.objects.filter(id=prediction.id).update(results=results)
+
+
+def forget_old_predictions() -> None:
+    old = Job.objects.filter(prediction__isnull=False, created__lt=timezone.now() - KEPT_FOR)
+    if old.exists():
+        old.delete()
+
+
+def _arguments(prediction: Prediction) -> list[dict[str, Any]]:
+    document = RawDocument(str(prediction.id), prediction.text)
+    (arguments,) = model_cache.resolver_in(prediction.model.folder).predict([document])
+    roles: Sequence[str | None] = [None] * len(arguments)
+    if prediction.role_model:
+        labeller = model_cache.labeller_in(prediction.role_model.folder)
+        roles = labeller.label_arguments(document.text, arguments)
+    return [
+        argument.to_record(*document) | {"role": role}
+        for argument, role in zip(arguments, roles, strict=True)
+    ]
+
+
+def _roles(prediction: Prediction) -> list[dict[str, Any]]:
+    from nlp.roles.examples import Example  # which would load every table reader into the site
+
+    labeller = model_cache.labeller_in(prediction.model.folder)
+    roles = labeller.predict([Example(**example) for example in prediction.examples])
+    return [x | {"role": role} for x, role in zip(prediction.examples, roles, strict=True)]

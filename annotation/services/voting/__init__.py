@@ -1,0 +1,1 @@
+"""Giving out sets, taking answers, and deciding whose votes count."""

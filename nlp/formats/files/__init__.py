@@ -1,0 +1,1 @@
+"""Files as containers: folders, archives, and bytes to text."""

@@ -1,0 +1,1 @@
+"""The -tab format of KNP, KWJA and the Kyoto corpora."""

@@ -1,0 +1,1 @@
+"""The task and result files of crowdsourcing marketplaces."""

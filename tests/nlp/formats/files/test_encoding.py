@@ -1,0 +1,69 @@
+import io
+
+import pytest
+from hypothesis import given
+
+from nlp.formats import limits
+from nlp.formats.files import encoding
+from nlp.formats.files.encoding import is_broken, read_lines
+from nlp.problems import InputError
+from tests.nlp.messy_text import messy_text
+
+ENCODINGS = ["utf-8", "utf-8-sig", "cp932", "euc_jp", "utf-16"]
+
+
+def read(data):
+    return list(read_lines(io.BytesIO(data), "a.txt"))
+
+
+@pytest.mark.parametrize("name", ENCODINGS)
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("count", [1, 15_001])
+def test_encodings_and_line_endings_in_short_and_long_files(name, ending, count):
+    line = "屋上で本を読んだ。a"
+    assert read(((line + ending) * count).encode(name)) == [line + "\n"] * count
+
+
+@pytest.mark.parametrize("name", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("shift", range(4))
+def test_a_long_file_may_have_any_character_where_the_sample_ends(name, shift):
+    text = "a" * shift + "見た😊," * 40_000
+    assert read(text.encode(name)) == [text]
+
+
+def test_windows_own_characters():
+    assert read("①髙橋さんが㈱に来た。".encode("cp932")) == ["①髙橋さんが㈱に来た。"]
+
+
+@given(messy_text)
+def test_utf8_is_never_misread_and_only_line_feeds_end_lines(text):
+    text = text.replace("\r", "").replace("\ufeff", "")
+    lines = read(text.encode())
+    assert "".join(lines) == text
+    assert len(lines) == text.removesuffix("\n").count("\n") + 1
+
+
+def test_bad_bytes_stay_in_their_line():
+    good = "風が吹く。\n".encode()
+    assert list(map(is_broken, read(good + good[:4] + b"\n" + good))) == [False, True, False]
+
+
+def test_an_endless_line_is_refused():
+    with pytest.raises(InputError) as raised:
+        read(b"first\n" + b"a" * (limits.LINE_CHARACTERS + 1))
+    assert (raised.value.problem.template, raised.value.problem.line) == (encoding.LONG_LINE, 2)
+
+
+def test_endless_lines_are_refused(monkeypatch):
+    monkeypatch.setattr(limits, "FILE_LINES", 3)
+    assert len(read(b"\n" * 3)) == 3
+    with pytest.raises(InputError, match="more than 3 lines"):
+        read(b"\n" * 4)
+
+
+def test_each_corpus_document_is_recognised_in_each_encoding(kwdlc):
+    for path in sorted(kwdlc.rglob("*.org"))[:200]:
+        text = "".join(line for line in read(path.read_bytes()) if not line.startswith("#"))
+        for name in ENCODINGS:
+            data = text.encode(name, "ignore")
+            assert "".join(read(data)) == data.decode(name)
