@@ -11,11 +11,21 @@ FUNCTION_WORDS = {"助詞", "助動詞", "判定詞", "特殊"}  # by their part
 _VERBAL = {"動詞", "形容詞", "判定詞", "動詞性接尾辞", "形容詞性述語接尾辞", "形容詞性名詞接尾辞"}
 
 
+class Turn(NamedTuple):
+    """What one speaker says before another speaks: the words alone, without `NAME：`."""
+
+    speaker: str
+    start: int
+    end: int
+
+
 class RawDocument(NamedTuple):
-    """Text exactly as the user gave it."""
+    """Text exactly as the user gave it. A dialogue's is its turns as `NAME：words`, a line each."""
 
     id: str
     text: str
+    turns: tuple[Turn, ...] = ()  # in order; none unless it is a dialogue
+    title_end: int = 0  # text[:title_end] is its title
 
 
 class Morpheme(NamedTuple):
@@ -51,6 +61,7 @@ class Phrase(NamedTuple):
     starts_bunsetsu: bool
     omitted: tuple[str, ...] = ()  # the cases that this predicate leaves unsaid
     tags: tuple[Tag, ...] = ()
+    doubts: tuple[float, ...] = ()  # for each of `omitted`, the probability that it is not omitted
 
     @property
     def start(self) -> int:
@@ -66,7 +77,15 @@ class Phrase(NamedTuple):
 
 
 class Document(NamedTuple):
+    """A text with its phrases. Speakers' names, readings and markup are in no phrase."""
+
     id: str
     text: str
     phrases: tuple[Phrase, ...]
     knp: str = ""  # the document's own lines, when it was read from KNP
+    turns: tuple[Turn, ...] = ()
+    title_end: int = 0
+
+    @property
+    def raw(self) -> RawDocument:
+        return RawDocument(self.id, self.text, self.turns, self.title_end)

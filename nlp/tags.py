@@ -21,8 +21,11 @@ def arguments(phrase: Phrase, relation: str) -> list[Tag]:
 
 
 def phrases_by_offset(document: Document) -> list[int]:
-    """The phrase under each character of a document that was read from KNP."""
-    return [i for i, phrase in enumerate(document.phrases) for _ in range(phrase.start, phrase.end)]
+    """The phrase under each character; between phrases, as in a speaker's name, the next one."""
+    under: list[int] = []
+    for index, phrase in enumerate(document.phrases):
+        under += [index] * (phrase.end - len(under))
+    return under
 
 
 class Coreference:

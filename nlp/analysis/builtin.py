@@ -15,7 +15,7 @@ from nlp.analysis.network import (
     Network,
     softmax,
 )
-from nlp.analysis.sentences import split_sentences
+from nlp.analysis.sentences import find_sentences
 from nlp.analysis.tape import Tape
 from nlp.analysis.weights import NETWORK, weights_file
 from nlp.analysis.words import Sentence, split_words
@@ -46,7 +46,7 @@ def analyse(
 ) -> list[Document]:
     """Analyse each document's first `sentences` sentences, or all. Batches are much quicker."""
     split = [
-        [split_words(document.text, span) for span in split_sentences(document.text)[:sentences]]
+        [split_words(document.text, span) for span in find_sentences(document, sentences)]
         for document in documents
     ]
     parses = iter(_parse_all(network or _network(), [s for document in split for s in document]))
@@ -63,7 +63,11 @@ def analyse(
                 own = tuple(morphemes[cuts[end] : cuts[end := end + size]])
                 parent, kind = (first + head, LINKS[link]) if head else (None, "D")
                 phrases.append(Phrase(number, own, parent, kind, starts_bunsetsu, omissions[bits]))
-        analysed.append(Document(document.id, document.text, tuple(phrases)))
+        analysed.append(
+            Document(
+                document.id, document.text, tuple(phrases), "", document.turns, document.title_end
+            )
+        )
     return analysed
 
 

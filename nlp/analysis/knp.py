@@ -7,7 +7,7 @@ import subprocess
 import warnings
 from collections.abc import Sequence
 
-from nlp.analysis.sentences import split_sentences
+from nlp.analysis.sentences import find_sentences
 from nlp.document import Document, Phrase, RawDocument
 from nlp.formats.knp.reader import parse_knp
 from nlp.formats.knp.splitting import KnpLines
@@ -58,7 +58,7 @@ def analyse(
 
 
 def _analyse(document: RawDocument, sentences: int | None, knp: list[str]) -> Document | Problem:
-    spans = split_sentences(document.text)[:sentences]
+    spans = find_sentences(document, sentences)
     phrases: list[Phrase] = []
     outputs: list[str] = []
     for number, span in enumerate(spans):
@@ -69,7 +69,9 @@ def _analyse(document: RawDocument, sentences: int | None, knp: list[str]) -> Do
         if not isinstance(parsed, Document) or len(parsed.text) != span.end - span.start:
             return Problem(FAILED, {"sentence": document.text[slice(*span)][:30]})
         phrases += [_placed(phrase, number, span, len(phrases)) for phrase in parsed.phrases]
-    return Document(document.id, document.text, tuple(phrases))
+    return Document(
+        document.id, document.text, tuple(phrases), "", document.turns, document.title_end
+    )
 
 
 def _placed(phrase: Phrase, sentence: int, span: Span, first: int) -> Phrase:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from nlp.document import RawDocument
 from nlp.questions.records import Span
 
 # Parsing is quadratic in a sentence's length, so a longer run is cut at a comma or a space.
@@ -43,6 +44,26 @@ _LIST_ITEM = re.compile(r"[・●○■□◆◇▼▲★☆※＊*#＃【①-�
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
 _LAST_PAUSE = re.compile(r".+[、，,\s]", re.DOTALL)
 _VISIBLE = re.compile(r"\S")
+
+
+def find_sentences(document: RawDocument, limit: int | None = None) -> list[Span]:
+    """The sentences to analyse: the title's, and the first `limit` of the rest, or all."""
+    title = split_sentences(document.text[: document.title_end])
+    return title + _body(document)[:limit]
+
+
+def count_cut_sentences(document: RawDocument, limit: int | None) -> int:
+    """How many sentences a limit leaves unanalysed."""
+    return 0 if limit is None else len(_body(document)[limit:])
+
+
+def _body(document: RawDocument) -> list[Span]:
+    parts = [turn[1:] for turn in document.turns] or [(document.title_end, len(document.text))]
+    return [
+        Span(first + start, first + end)
+        for first, last in parts
+        for start, end in split_sentences(document.text[first:last])
+    ]
 
 
 def split_sentences(text: str) -> list[Span]:

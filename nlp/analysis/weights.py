@@ -1,6 +1,7 @@
 """Where the analyser's weights are."""
 
 import os
+from hashlib import sha256
 from pathlib import Path
 
 from nlp.problems import InputError, Problem, gettext_noop
@@ -19,3 +20,9 @@ def weights_file(name: str) -> Path:
     if not path.is_file():
         raise InputError(Problem(NO_WEIGHTS, file=str(path)))
     return path
+
+
+def fingerprint() -> str:
+    """A short name for the weights in use, which changes whenever they do."""
+    contents = b"".join(weights_file(name).read_bytes() for name in (NETWORK, RANKING))
+    return sha256(contents).hexdigest()[:12]

@@ -40,6 +40,8 @@ def find_predicates(document: Document, cases: Sequence[str]) -> Iterator[Predic
     for index, phrase in enumerate(phrases):
         if not phrase.omitted or index < free or wanted.isdisjoint(phrase.omitted):
             continue
+        if phrase.start < document.title_end:
+            continue
         if any(_continued_until(document, i) >= index for i in range(max(index - 2, 0), index)):
             continue  # the subject is that of the predicate which this one continues
         first = last = index

@@ -41,16 +41,20 @@ class Question(NamedTuple):
     case: str
     phrase: int  # the phrase of the predicate that carries the tag
     predicate: Span  # the whole predicate, voice and auxiliaries included
-    wording: str  # the predicate as it reads in 何（誰）が「…」
+    wording: str  # what the prompt quotes: the predicate as written
     blank: int  # where （＿＿）が goes
     shown: Span  # the part of the text that a worker reads
     options: tuple[Option, ...]  # phrases in text order, then FIXED_OPTIONS
+    doubt: float = 0.0  # the analyser's probability that the case is not omitted after all
 
     def to_record(self, document_id: str, text: str) -> dict[str, Any]:
         return {
             "document": document_id,
             "case": self.case,
             "predicate": _span_record(*self.predicate, text),
+            "wording": self.wording,
+            "blank": self.blank,
+            "shown": {"start": self.shown.start, "end": self.shown.end},
             "options": [option.to_record(text) for option in self.options],
         }
 
