@@ -1,3 +1,5 @@
+"""A campaign: its settings, its state, and what the votes have left to be recomputed."""
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
@@ -27,6 +29,7 @@ class Campaign(models.Model):
         THRESHOLD = "threshold", _("Threshold: count the votes")
         SKILL = "skill", _("Skill: weigh each vote by its worker")
         ADAPTIVE = "adaptive", _("Adaptive: weigh votes, and stop when settled")
+        ASSISTED = "assisted", _("Assisted: adaptive, with a model as a further voter")
 
     class State(models.TextChoices):
         DRAFT = "draft", _("Draft")
@@ -43,6 +46,8 @@ class Campaign(models.Model):
     link = models.CharField(max_length=22, unique=True, default=new_token, editable=False)
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     created = models.DateTimeField(auto_now_add=True)
+    archived = models.BooleanField(default=False)  # closed, and out of the list's way
+    deleted = models.BooleanField(default=False, editable=False)  # its rows are being removed
 
     quota = models.PositiveSmallIntegerField(
         _("votes per question"), default=10, validators=between(1, 100)
@@ -79,6 +84,12 @@ class Campaign(models.Model):
     price_per_set = models.PositiveIntegerField(
         _("price per set (yen)"), default=10, validators=between(0, 100_000)
     )
+    fee = models.FloatField(
+        _("marketplace's fee (%)"),
+        default=0,
+        validators=between(0, 1000),
+        help_text=_("What it adds to the workers' pay. It is in the estimate, not in the budget."),
+    )
     time_limit = models.PositiveSmallIntegerField(
         _("time limit (minutes)"),
         default=30,
@@ -90,6 +101,18 @@ class Campaign(models.Model):
         blank=True,
         max_length=5000,
         help_text=_("Shown on their first page: who you are, and what the answers are for."),
+    )
+    guideline = models.TextField(
+        _("guideline"),
+        blank=True,
+        max_length=20_000,
+        help_text=_("Your own instructions. Workers read them first, and beside every set."),
+    )
+    consent_text = models.TextField(
+        _("consent text"),
+        blank=True,
+        max_length=20_000,
+        help_text=_("If there is one, a worker must accept it before starting."),
     )
 
     sentences = models.PositiveSmallIntegerField(
@@ -107,6 +130,11 @@ class Campaign(models.Model):
         help_text=_("Context after the predicate's sentence. It adds no options."),
     )
     cases = models.JSONField(_("cases"), default=default_cases)
+    keep_speaker_names = models.BooleanField(
+        _("keep speakers' names"),
+        default=False,
+        help_text=_("Otherwise workers and releases get neutral names in a dialogue, like Aさん."),
+    )
     sample_size = models.PositiveIntegerField(
         _("ask only a random sample of"),
         null=True,
@@ -122,6 +150,14 @@ class Campaign(models.Model):
         _("quality control"),
         default=True,
         help_text=_("Practice first, a check in each set, and no more sets for random answers."),
+    )
+    shared_network = models.BooleanField(
+        _("workers share a network"),
+        default=False,
+        help_text=_(
+            "For a class or an office. Otherwise one network address takes at most two of a "
+            "question's places, and a label needs ticks from two addresses."
+        ),
     )
     pass_mark = models.PositiveSmallIntegerField(
         _("pass mark"),
@@ -154,6 +190,11 @@ class Campaign(models.Model):
     def level(self) -> float:
         """What a decision's support must reach."""
         return self.threshold if self.rule == self.Rule.THRESHOLD else self.confidence
+
+    @property
+    def stops_early(self) -> bool:
+        """Whether a question gets no more votes once its answer is settled."""
+        return self.rule in (self.Rule.ADAPTIVE, self.Rule.ASSISTED)
 
     @property
     def checks_per_set(self) -> int:

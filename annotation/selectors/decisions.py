@@ -9,6 +9,7 @@ from django.db.models import Case, Count, F, Q, QuerySet, Value, When
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Campaign, Question, Review, Vote
+from annotation.selectors.questions import BELONGS, questions_of
 from nlp.questions.records import Option
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ def with_status(campaign: Campaign, questions: QuerySet[Question]) -> QuerySet[D
         When(review__ticks=[], then=Value(Status.NONE)),
         default=Value(Status.ACCEPTED),
     )
-    asked = questions.filter(asked=True).select_related("review")
+    asked = questions.filter(BELONGS).select_related("review")
     return asked.annotate(status=status).order_by("id")
 
 
@@ -102,12 +103,12 @@ def levels(campaign: Campaign) -> list[float]:
 
 def crowd_labelled(campaign: Campaign) -> QuerySet[Question]:
     """The questions that the votes give a label at some level."""
-    questions = campaign.questions.alias(at_any_level=crowd_status_at(campaign, 0))
-    return questions.filter(asked=True, at_any_level=Status.ACCEPTED)
+    questions = questions_of(campaign).alias(at_any_level=crowd_status_at(campaign, 0))
+    return questions.filter(at_any_level=Status.ACCEPTED)
 
 
 def labels_by_level(campaign: Campaign) -> list[Bar]:
-    reviews = Review.objects.filter(question__campaign=campaign, question__asked=True)
+    reviews = Review.objects.filter(question__in=questions_of(campaign))
     reviewed = reviews.exclude(ticks=[]).count()
     labelled = crowd_labelled(campaign).filter(review=None)
     counts = labelled.aggregate(**count_at_levels(campaign))

@@ -7,6 +7,7 @@ from django.db.models import Count, F, Max, Q, Sum
 from django.utils import timezone
 
 from annotation.models import Campaign
+from annotation.selectors.questions import documents_of, questions_of
 
 ENOUGH_TO_EXTRAPOLATE = 100
 
@@ -29,7 +30,7 @@ class Progress(NamedTuple):
 
 def progress_of(campaign: Campaign) -> Progress:
     finished = Q(counted__gte=F("quota"))
-    questions = campaign.questions.filter(asked=True).aggregate(
+    questions = questions_of(campaign).aggregate(
         questions=Count("id"),
         complete=Count("id", filter=finished),
         votes=Sum("counted", default=0),
@@ -47,7 +48,7 @@ def progress_of(campaign: Campaign) -> Progress:
     )
     missing, bought = questions.pop("on_offer"), questions.pop("bought")
     saved = 0
-    if campaign.rule == Campaign.Rule.ADAPTIVE:
+    if campaign.stops_early:
         complete = questions["complete"]
         saved = complete * campaign.quota - bought
         # Places are offered a few at a time, so go by the questions finished so far.
@@ -58,7 +59,7 @@ def progress_of(campaign: Campaign) -> Progress:
     # A set gives a question one vote at most, so a small campaign needs short sets.
     sets_needed = max(ceil(missing / votes_per_set), questions.pop("most_missing"))
     return Progress(
-        documents=campaign.documents.filter(upload__ready=True, excluded=False).count(),
+        documents=documents_of(campaign).count(),
         sets_needed=sets_needed,
         still_to_spend=sets_needed * campaign.price_per_set,
         votes_wanted=questions["votes"] + missing,

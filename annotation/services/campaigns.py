@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, Event, Role
+from annotation.selectors.questions import questions_of
 from annotation.selectors.tallies import first_quota
 from annotation.services.texts.selection import refresh_asked
 from annotation.services.voting import places
@@ -21,17 +22,22 @@ SETTINGS = (
     "threshold",
     "set_size",
     "price_per_set",
+    "fee",
     "time_limit",
     "notice",
+    "guideline",
+    "consent_text",
     "sentences",
     "following",
     "cases",
+    "keep_speaker_names",
     "rule",
     "confidence",
     "budget",
     "sample_size",
     "seed",
     "quality_control",
+    "shared_network",
     "pass_mark",
 )
 
@@ -68,7 +74,7 @@ def change_settings(*, campaign: Campaign, user: User | None, **settings: Any) -
         _validate(campaign)
         campaign.save()
         campaign.events.create(user=user, action=Event.Action.CHANGED, details=changes)
-        if changes.keys() & {"quota", "rule"}:
+        if changes.keys() & {"quota", "rule", "quality_control", "shared_network"}:
             untouched = campaign.questions.filter(started=False, review=None)
             untouched.update(quota=first_quota(campaign))
             campaign.settled_to = 0
@@ -94,7 +100,7 @@ def set_state(*, campaign: Campaign, user: User | None, state: Campaign.State) -
             return campaign
         if state == Campaign.State.DRAFT:
             raise ValidationError(_("A campaign cannot become a draft again. Pause it instead."))
-        if state == Campaign.State.OPEN and not campaign.questions.filter(asked=True).exists():
+        if state == Campaign.State.OPEN and not questions_of(campaign).exists():
             raise ValidationError(_("There are no questions yet. Upload some text first."))
         details = {"state": [campaign.state, state]}
         campaign.events.create(user=user, action=Event.Action.STATE, details=details)

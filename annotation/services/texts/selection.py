@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 
 from annotation.models import Campaign, Document, Question
 from annotation.models.tokens import digest
+from annotation.selectors.questions import BELONGS, EXCLUDED, built_questions, questions_of
 from annotation.services.voting import places
 
 
@@ -18,31 +19,35 @@ def set_excluded(*, target: Question | Document, excluded: bool) -> None:
 
 
 def refresh_asked(campaign: Campaign, only: Document | None = None) -> None:
-    """`only` is the one document that has changed. A sample is always drawn afresh."""
-    wanted = Q(excluded=False, document__excluded=False, document__upload__ready=True)
+    """Bring `Question.asked` up to date. Needs the campaign's lock.
+
+    `only` is the one document that has changed. A sample is always drawn afresh.
+    """
+    wanted = built_questions(campaign).exclude(EXCLUDED)
+    asked = questions_of(campaign)
     if campaign.sample_size is None:
-        questions = (only or campaign).questions
-        questions.filter(~wanted, asked=True).update(asked=False)
-        questions.filter(wanted, asked=False).update(asked=True)
+        if only:
+            wanted, asked = wanted.filter(document=only), asked.filter(document=only)
+        asked.exclude(id__in=wanted).update(asked=False)
+        wanted.filter(asked=False).update(asked=True)
         return
-    sample = _sample(campaign, campaign.questions.filter(wanted), campaign.sample_size)
-    asked = set(campaign.questions.filter(asked=True).values_list("id", flat=True))
-    for changed, value in ((asked - sample, False), (sample - asked, True)):
+    sample = _sample(campaign, wanted, campaign.sample_size)
+    before = set(asked.values_list("id", flat=True))
+    for changed, value in ((before - sample, False), (sample - before, True)):
         for ids in places.batches(changed):
             Question.objects.filter(id__in=ids).update(asked=value)
 
 
 def _sample(campaign: Campaign, questions: QuerySet[Question], size: int) -> set[int]:
-    """Those that have been paid for, and then the lowest draws.
+    """The ids of the questions that were worked on, filled up to `size` with the lowest draws.
 
     A draw depends only on the seed and the question's text, so a larger sample holds the smaller.
     """
-    paid_for, draws = set(), []
-    for pk, counted, held, *identity in questions.values_list(
-        "id", "counted", "held", "document__text_digest", "start", "case"
-    ):
-        if counted or held:
-            paid_for.add(pk)
-        else:
-            draws.append((digest(f"{campaign.seed} {identity}"), pk))
-    return paid_for | {pk for _, pk in heapq.nsmallest(size - len(paid_for), draws)}
+    # One that was in a set stays even without a vote, since a late answer may yet bring one.
+    worked_on = Q(counted__gt=0) | Q(review__isnull=False) | Q(BELONGS, started=True)
+    kept = set(questions.filter(worked_on).values_list("id", flat=True))
+    others = questions.exclude(worked_on).values_list(
+        "id", "document__text_digest", "start", "case"
+    )
+    draws = [(digest(f"{campaign.seed} {identity}"), pk) for pk, *identity in others]
+    return kept | {pk for _, pk in heapq.nsmallest(size - len(kept), draws)}

@@ -38,7 +38,7 @@ def review_question(*, question: Question, user: User, answer: Answer, is_check:
             unspecified_type=answer.unspecified_type,
             is_check=is_check,
         ).save()
-        Question.objects.filter(id=question.id).update(started=True, check_retired=False)
+        Question.objects.filter(id=question.id).update(check_retired=False)
         places.settle(campaign, [question.id])
 
 
@@ -46,8 +46,6 @@ def undo_review(*, question: Question) -> None:
     with places.locked(question.campaign_id) as campaign:
         Review.objects.filter(question=question).delete()
         places.settle(campaign, [question.id])
-        if not campaign.sets.exists():
-            Question.objects.filter(id=question.id).update(started=False)
 
 
 def _find(question: Question, words: str) -> list[int]:

@@ -25,10 +25,10 @@ from annotation.web.managers.texts import ReadingForm, upload_from
 from annotation.web.tabs import home_of
 
 SECTIONS = (
-    (_("Votes and pay"), ("quota", "set_size", "price_per_set", "time_limit", "budget")),
-    (_("Workers"), ("notice",)),
+    (_("Votes and pay"), ("quota", "set_size", "price_per_set", "fee", "time_limit", "budget")),
+    (_("Workers"), ("notice", "guideline", "consent_text", "keep_speaker_names")),
     (_("Decisions"), ("rule", "threshold", "confidence")),
-    (_("Quality"), ("quality_control", "pass_mark", "sample_size", "seed")),
+    (_("Quality"), ("quality_control", "shared_network", "pass_mark", "sample_size", "seed")),
     (_("Questions from new uploads"), ("cases", "sentences", "following")),
 )
 
@@ -44,7 +44,9 @@ class CampaignForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Campaign
         fields = campaigns.SETTINGS
-        widgets = {"notice": forms.Textarea({"rows": 3})}
+        widgets = dict.fromkeys(
+            ("notice", "guideline", "consent_text"), forms.Textarea({"rows": 3})
+        )
 
     def sections(self) -> Iterator[tuple[Any, list[forms.BoundField]]]:
         return ((title, [self[name] for name in names]) for title, names in SECTIONS)

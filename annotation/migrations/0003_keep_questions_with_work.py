@@ -1,0 +1,25 @@
+"""Return to their campaign the questions that a sample dropped despite a review or a late vote."""
+
+from typing import Any
+
+from django.db import migrations
+from django.db.models import Q
+
+
+def keep_questions_with_work(apps: Any, schema_editor: Any) -> None:
+    questions = apps.get_model("annotation", "Question").objects
+    questions.filter(
+        Q(counted__gt=0) | Q(review__isnull=False),
+        asked=False,
+        excluded=False,
+        document__excluded=False,
+        document__upload__ready=True,
+    ).update(asked=True)
+    # A review used to mark its question as one that workers had seen.
+    questions.filter(started=True, campaign__sets=None).update(started=False)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("annotation", "0002_campaign_study_settings")]
+
+    operations = [migrations.RunPython(keep_questions_with_work, migrations.RunPython.noop)]
