@@ -53,12 +53,12 @@ SET_IN_HAND = """
 ADD_VOTE = """
     INSERT INTO annotation_vote (
         question_id, worker_id, vote_set_id, standing,
-        ticks, unspecified_type, other_text, milliseconds
-    ) VALUES (%s, %s, %s, %s, %s, %s, %s, %s)"""
+        ticks, unspecified_type, other_text, milliseconds, address
+    ) VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s)"""
 
 FINISH_SET = """
     UPDATE annotation_voteset
-    SET code = %s, submitted = %s, expires = NULL, held_ids = '[]', client = '' WHERE id = %s"""
+    SET code = %s, submitted = %s, expires = NULL, held_ids = '[]' WHERE id = %s"""
 
 OWE_SET = """
     UPDATE annotation_campaign

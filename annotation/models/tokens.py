@@ -1,7 +1,9 @@
-"""Secrets that stand in links, cookies and completion codes."""
+"""The random tokens in links, cookies and completion codes, and digests of private values."""
 
 import hashlib
 import secrets
+
+from django.utils.crypto import salted_hmac
 
 CODE_PREFIX = "DG"
 CODE_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # nothing that reads like something else
@@ -18,3 +20,14 @@ def new_code() -> str:
 
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
+
+
+def address_digest(campaign_id: int, address: str) -> str:
+    """What is stored in place of a network address; blank for an unknown one.
+
+    It is keyed with the site's secret, since anyone could hash all IPv4 addresses, and with the
+    campaign, so that nobody can be followed from one campaign to another.
+    """
+    if not address:
+        return ""
+    return salted_hmac(f"address in {campaign_id}", address, algorithm="sha256").hexdigest()[:16]

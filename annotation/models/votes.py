@@ -1,3 +1,5 @@
+"""Workers, the sets that they are given, and their votes."""
+
 import json
 from functools import lru_cache
 
@@ -8,6 +10,13 @@ from django.utils.translation import gettext_lazy as _
 from annotation.models.campaigns import Campaign
 from annotation.models.questions import Question
 from annotation.models.tokens import new_token
+
+PLACES_PER_ADDRESS = 2  # of one question, where `limits_addresses`
+
+
+def limits_addresses(campaign: Campaign) -> bool:
+    """Whether the workers at one network address may be one person, and are limited as one."""
+    return campaign.quality_control and not campaign.shared_network
 
 
 class Worker(models.Model):
@@ -25,6 +34,10 @@ class Worker(models.Model):
     key_digest = models.CharField(max_length=64)
     state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
     practice_score = models.PositiveSmallIntegerField(null=True)
+    # From opening the instructions to sending the practice, by the server's clock.
+    practice_seconds = models.PositiveIntegerField(null=True)
+    # At their last try, others at their address had taken its places on every open question.
+    crowded_out = models.BooleanField(default=False)
     skill = models.JSONField(null=True)
     # Workers who proved to be one person all point at the same one of them.
     person = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
@@ -39,11 +52,13 @@ class Worker(models.Model):
         return self.state in self.BARRED
 
     def with_aliases(self) -> "QuerySet[Worker]":
+        """This worker, and all who proved to be the same person."""
         same = Q(person=self.person_id) if self.person_id else Q(id=self.id)
         return Worker.objects.filter(same)
 
 
 def pseudonym(worker_id: int) -> str:
+    """The name that a worker has in pages and exports."""
     return f"w{worker_id}"
 
 
@@ -57,20 +72,30 @@ class VoteSet(models.Model):
     check_id = models.BigIntegerField(null=True)  # the one of them that is a check
     held_ids = models.JSONField(default=list)  # the questions on which the lease holds a place
     expires = models.DateTimeField(null=True)  # null once the lease has ended
-    client = models.CharField(max_length=16, blank=True)  # its address's digest, while it lasts
+    address = models.CharField(max_length=16, blank=True)  # an `address_digest`; blank if unknown
     price = models.PositiveIntegerField(default=0)  # as it stood when the set was given out
     started = models.DateTimeField(auto_now_add=True)
+    shown = models.DateTimeField(null=True)  # when its page was first sent
     submitted = models.DateTimeField(null=True)
     code = models.CharField(max_length=20, null=True, unique=True)  # noqa: DJ001
     paid_link = models.ForeignKey(
         "PaidLink", models.PROTECT, null=True, related_name="sets", db_index=False
     )
+    # Its one-use link had already yielded a set, so its votes stay withdrawn.
+    surplus = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["worker"], condition=Q(expires__isnull=False), name="one_lease_per_worker"
-            )
+                name="one_shared_lease_per_worker",
+                fields=["worker"],
+                condition=Q(expires__isnull=False, paid_link=None),
+            ),
+            models.UniqueConstraint(
+                name="one_lease_per_paid_link",
+                fields=["paid_link"],
+                condition=Q(expires__isnull=False, paid_link__isnull=False),
+            ),
         ]
         indexes = [
             models.Index(
@@ -81,6 +106,13 @@ class VoteSet(models.Model):
             ),
         ]
 
+    @property
+    def seconds(self) -> float | None:
+        """How long the worker had the set before sending it, by the server's clock."""
+        if self.submitted is None:
+            return None
+        return (self.submitted - (self.shown or self.started)).total_seconds()
+
 
 @lru_cache(maxsize=4096)
 def ticks_in(stored: str) -> tuple[int, ...]:
@@ -89,7 +121,7 @@ def ticks_in(stored: str) -> tuple[int, ...]:
 
 
 class Vote(models.Model):
-    """A fact: only its standing ever changes."""
+    """One worker's answer to one question. Its ticks never change; its standing does."""
 
     class Standing(models.TextChoices):
         COUNTED = "counted"
@@ -105,6 +137,8 @@ class Vote(models.Model):
     other_text = models.TextField(blank=True)
     milliseconds = models.PositiveIntegerField(null=True)
     standing = models.CharField(max_length=10, choices=Standing)
+    # Its set's, so that counting the votes of an address needs no join.
+    address = models.CharField(max_length=16, blank=True, db_default="")
 
     class Meta:
         constraints = [

@@ -2,29 +2,17 @@
 
 import unicodedata
 
-from django.http import Http404
+from django.shortcuts import get_object_or_404
 
 from annotation.models import Campaign, PaidLink, Question, VoteSet, sql, statements
 
-_FROZEN = (
-    "case",
-    "start",
-    "end",
-    "wording",
-    "blank",
-    "excerpt",
-    "excerpt_start",
-    "phrases",
-    "expert",
-)
-
 
 def campaign_at(link: str) -> Campaign:
-    return _found(sql.load(Campaign, "link = %s", link))
+    return get_object_or_404(Campaign, link=link)
 
 
 def set_at(token: str) -> VoteSet:
-    return _found(sql.load(VoteSet, "token = %s", token))
+    return get_object_or_404(VoteSet, token=token)
 
 
 def campaign_link_of(vote_set: VoteSet) -> str:
@@ -32,9 +20,7 @@ def campaign_link_of(vote_set: VoteSet) -> str:
 
 
 def paid_link_at(token: str) -> PaidLink:
-    link = _found(sql.load(PaidLink, "token = %s", token))
-    link.campaign = _found(sql.load(Campaign, "id = %s", link.campaign_id))
-    return link
+    return get_object_or_404(PaidLink.objects.select_related("campaign"), token=token)
 
 
 def way_back_from(vote_set: VoteSet) -> tuple[str | None, str | None]:
@@ -44,7 +30,7 @@ def way_back_from(vote_set: VoteSet) -> tuple[str | None, str | None]:
 
 
 def questions_of(vote_set: VoteSet) -> list[Question]:
-    loaded = sql.load(Question, "id IN (%s)", vote_set.question_ids, only=_FROZEN)
+    loaded = Question.objects.filter(id__in=vote_set.question_ids)
     questions = {question.id: question for question in loaded}
     return [questions[question_id] for question_id in vote_set.question_ids]
 
@@ -52,9 +38,3 @@ def questions_of(vote_set: VoteSet) -> list[Question]:
 def set_with_code(campaign: Campaign, typed: str) -> VoteSet | None:
     code = "".join(unicodedata.normalize("NFKC", typed).upper().split()).replace("\0", "")
     return campaign.sets.filter(code=code).first()
-
-
-def _found(rows: list[sql.Row]) -> sql.Row:
-    if not rows:
-        raise Http404
-    return rows[0]

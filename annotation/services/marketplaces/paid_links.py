@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from annotation.models import Campaign, PaidLink, Study, VoteSet, sql
+from annotation.models import Campaign, PaidLink, Study, VoteSet
 from annotation.models.questions import HAS_ROOM
 from annotation.models.tokens import digest
 from annotation.services.voting import places
@@ -38,7 +38,7 @@ def start_paid_set(*, link: PaidLink, worker_key: str, address: str = "") -> Vot
 
 def standing_outcome(campaign: Campaign, link: PaidLink, worker_key: str) -> VoteSet | NoSet | None:
     """What the link gives this worker with no new set: their code, their set, or a refusal."""
-    sets, now = sql.load(VoteSet, "paid_link_id = %s", link.id), timezone.now()
+    sets, now = list(link.sets.all()), timezone.now()
     for vote_set in sets:
         done_or_in_hand = vote_set.code or (vote_set.expires and vote_set.expires > now)
         if done_or_in_hand and vote_set.worker.key_digest == digest(worker_key):

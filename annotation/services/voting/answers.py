@@ -36,7 +36,15 @@ def submit_set(*, vote_set: VoteSet, answers: Sequence[Answer]) -> str:
         for pk, (ticks, *details) in zip(vote_set.question_ids, answers, strict=True):
             standing = standings.get(pk, Vote.Standing.SPARE.value)
             votes.append(
-                (pk, vote_set.worker_id, vote_set.id, standing, json.dumps(ticks), *details)
+                (
+                    pk,
+                    vote_set.worker_id,
+                    vote_set.id,
+                    standing,
+                    json.dumps(ticks),
+                    *details,
+                    vote_set.address,
+                )
             )
         sql.run_each(statements.ADD_VOTE, votes)
         sql.run(statements.FREE_PLACES, held_ids)

@@ -8,21 +8,16 @@ that set is answered after all, it is a late answer: stored, and paid.
 from django.db.models import Count
 
 from annotation.models import Campaign
-from annotation.models.tokens import digest
 from annotation.services.voting import places
-
-
-def client_of(campaign: Campaign, address: str) -> str:
-    return digest(f"{campaign.link} {address}")[:16]
 
 
 def reclaim_lease(campaign: Campaign, for_client: str) -> bool:
     """Whether a lease was ended. A last question's own workers are never too many."""
     leases = campaign.sets.filter(expires__isnull=False)
-    held = dict(leases.values_list("client").annotate(Count("id")))
+    held = dict(leases.values_list("address").annotate(Count("id")))
     too_many = max(campaign.quota, 2 * (held.get(for_client, 0) + 1))
     if max(held.values(), default=0) <= too_many:
         return False
-    oldest = leases.filter(client=max(held, key=held.__getitem__)).earliest("expires")
+    oldest = leases.filter(address=max(held, key=held.__getitem__)).earliest("expires")
     places.end_leases(campaign, leases.filter(id=oldest.id))
     return True

@@ -1,6 +1,6 @@
 """A worker's practice before their first set."""
 
-from annotation.models import Campaign, sql
+from annotation.models import Campaign
 from annotation.selectors.workers import worker_with_key
 from annotation.services.voting import places
 
@@ -11,5 +11,5 @@ def record_practice(*, campaign: Campaign, worker_key: str, score: int) -> bool:
         worker = worker_with_key(campaign, worker_key)
         if worker.practice_score is None:
             worker.practice_score = score
-            sql.save(worker)
+            worker.save()
     return worker.practice_score >= campaign.pass_mark

@@ -8,9 +8,10 @@ from django.utils import timezone
 
 from annotation.models import Campaign, Question, VoteSet, Worker, sql, statements
 from annotation.models.questions import HAS_ROOM
+from annotation.models.tokens import address_digest
 from annotation.selectors.workers import has_voted, skills_of, worker_with_key
 from annotation.services.voting import places
-from annotation.services.voting.lease_limits import client_of, reclaim_lease
+from annotation.services.voting.lease_limits import reclaim_lease
 from annotation.services.voting.screening import screen
 from nlp.aggregation.stopping import turned_away
 
@@ -34,18 +35,14 @@ def start_set(*, campaign_id: int, worker_key: str, address: str = "") -> VoteSe
     with places.locked(campaign_id) as campaign:
         places.end_overdue_leases(campaign)
         worker = worker_with_key(campaign, worker_key)
-        unfinished = (
-            sql.load(VoteSet, "worker_id = %s AND submitted IS NULL", worker.id)
-            if worker.id
-            else []
-        )
+        unfinished = list(worker.sets.filter(submitted=None)) if worker.id else []
         if in_hand := [vote_set for vote_set in unfinished if vote_set.expires]:
             return in_hand[0]
         if campaign.state != Campaign.State.OPEN:
             return NoSet.NOT_OPEN
         if worker.id and not _is_welcome(campaign, worker):
             return NoSet.TURNED_AWAY
-        client = client_of(campaign, address)
+        client = address_digest(campaign.id, address)
         outcome = _offer(campaign, worker, unfinished, client)
         if outcome == NoSet.NOTHING_LEFT and _is_full(campaign) and reclaim_lease(campaign, client):
             return _offer(campaign, worker, unfinished, client)
@@ -72,7 +69,7 @@ def _offer(
     if campaign.quality_control and worker.practice_score is None:
         return NoSet.NEEDS_PRACTICE
     if not worker.id:
-        sql.save(worker)
+        worker.save()
     vote_set = VoteSet(
         campaign=campaign,
         worker=worker,
@@ -131,8 +128,8 @@ def _lease(campaign: Campaign, vote_set: VoteSet, question_ids: list[int], clien
     sql.run(statements.HOLD_PLACES, question_ids)
     if vote_set.check_id:
         sql.run(statements.MARK_STARTED, vote_set.check_id)
-    vote_set.client, vote_set.price = client, campaign.price_per_set
+    vote_set.address, vote_set.price = client, campaign.price_per_set
     vote_set.held_ids = question_ids
     vote_set.expires = timezone.now() + timedelta(minutes=campaign.time_limit)
-    sql.save(vote_set)
+    vote_set.save()
     return vote_set
