@@ -20,8 +20,10 @@ from nlp.aggregation.skills import NO_FIT, Skills, Voted
 def worker_with_key(campaign: Campaign, key: str) -> Worker:
     """A newcomer is not saved yet, and has no id."""
     key_digest = digest(key)
-    known = sql.load(Worker, "campaign_id = %s AND key_digest = %s", campaign.id, key_digest)
-    return known[0] if known else Worker(campaign=campaign, key_digest=key_digest)
+    try:
+        return Worker.objects.get(campaign=campaign, key_digest=key_digest)
+    except Worker.DoesNotExist:
+        return Worker(campaign=campaign, key_digest=key_digest)
 
 
 def has_voted(worker: Worker) -> bool:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -25,10 +25,8 @@ BATCH = 500
 @contextmanager
 def locked(campaign_id: int) -> Iterator[Campaign]:
     """One writer at a time in a campaign, as SQLite has it anyway; so nothing can deadlock."""
-    lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
     with transaction.atomic():
-        (campaign,) = sql.load(Campaign, f"id = %s {lock}", campaign_id)
-        yield campaign
+        yield Campaign.objects.select_for_update(no_key=True).get(id=campaign_id)
 
 
 def end_leases(campaign: Campaign, sets: QuerySet[VoteSet]) -> None:
@@ -36,7 +34,7 @@ def end_leases(campaign: Campaign, sets: QuerySet[VoteSet]) -> None:
     for held_ids in leases.values():
         sql.run(statements.FREE_PLACES, held_ids)
     for ids in batches(leases):
-        VoteSet.objects.filter(id__in=ids).update(expires=None, held_ids=[], client="")
+        VoteSet.objects.filter(id__in=ids).update(expires=None, held_ids=[])
     settle(campaign, {question_id for held_ids in leases.values() for question_id in held_ids})
 
 
