@@ -1,3 +1,7 @@
+"""The tables of questions, and of reviewers' answers to them."""
+
+from collections.abc import Iterable, Sized
+
 from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
@@ -7,19 +11,33 @@ from annotation.models.documents import Document
 from nlp.questions.records import FIXED_OPTIONS, Kind, Option
 
 HAS_ROOM = Q(asked=True, free__gt=0)
-# Never one that still wants votes, which the checked worker could then not give it.
+# A question that still wants votes is no check, since the checked worker could not then vote on it.
 CAN_CHECK = Q(check_answer__isnull=False, check_retired=False, excluded=False) & (
     Q(asked=False) | Q(counted=F("quota"))
 )
+# A question whose reviewer found that it has no such argument.
+REVIEWED_AS_NONE = Q(review__ticks=[], review__marked__isnull=True)
 
-_FIXED_KINDS = [option.kind for option in FIXED_OPTIONS]
+
+def present_fixed_kinds() -> list[str]:
+    return [option.kind.value for option in FIXED_OPTIONS]
 
 
-def kinds_of(phrases: list[list[int]]) -> list[Kind]:
-    return [Kind.PHRASE] * len(phrases) + _FIXED_KINDS
+def kinds_of(phrases: Sized, fixed_kinds: Iterable[str]) -> list[Kind]:
+    """The kind of each option of a question, from the two columns that hold its options."""
+    return [Kind.PHRASE] * len(phrases) + [Kind(kind) for kind in fixed_kinds]
+
+
+class WithoutMadeChecks(models.Manager["Question"]):
+    """Leaves out the checks that Darega made, so that no list, count or export can hold one."""
+
+    def get_queryset(self) -> models.QuerySet["Question"]:
+        return super().get_queryset().filter(hidden_end=None)
 
 
 class Question(models.Model):
+    """One omitted argument to ask about: what workers see, its places, and what the votes say."""
+
     class Winner(models.TextChoices):
         """What leads in the votes, at whatever support."""
 
@@ -40,8 +58,14 @@ class Question(models.Model):
     blank = models.PositiveIntegerField()
     excerpt = models.TextField()
     excerpt_start = models.PositiveIntegerField()
-    phrases = models.JSONField()  # [start, end, phrase] for each option in the text
+    # Its options, which ticks point into: first the phrases, then the fixed ones.
+    phrases = models.JSONField()  # [start, end, phrase] of each
+    fixed_kinds = models.JSONField(default=present_fixed_kinds)
+    # Set only in a made check: the written subject, from `blank` to here, is not shown.
+    hidden_end = models.PositiveIntegerField(null=True)
 
+    doubt = models.FloatField(default=0)  # the analyser's probability that nothing is omitted
+    suggested = models.PositiveSmallIntegerField(null=True)  # the option that a model votes for
     expert = models.JSONField(null=True)  # an ExpertAnswer
     check_retired = models.BooleanField(default=False)
     excluded = models.BooleanField(default=False)
@@ -59,17 +83,21 @@ class Question(models.Model):
         db_persist=True,
     )
 
-    # Derived from the counted votes by `services.places.settle`, for every threshold at once.
+    # Derived from the counted votes by `places.settle`, for every threshold at once.
     tally = models.JSONField(default=list)  # ticks per option
     strengths = models.JSONField(default=list)  # [option, strength] for each that could be a label
     support = models.FloatField(default=0)
     winner = models.CharField(max_length=5, choices=Winner, default=Winner.NOTHING)
     unspecified_type = models.CharField(max_length=2, blank=True)
+    assisted = models.BooleanField(default=False)  # the suggestion helped to settle it
     check_answer = models.JSONField(null=True)  # the right options, if it can serve as a check
     # Where the votes' strongest option could be compared with an expert's answer: the kind of that
     # answer, and the option's kind if it is wrong.
     expert_kind = models.CharField(max_length=11, blank=True)
     mistaken_for = models.CharField(max_length=11, blank=True)
+
+    objects = WithoutMadeChecks()
+    with_made_checks = models.Manager["Question"]()
 
     class Meta:
         constraints = [
@@ -88,23 +116,38 @@ class Question(models.Model):
 
     @property
     def options(self) -> tuple[Option, ...]:
-        return (*[Option(Kind.PHRASE, *phrase) for phrase in self.phrases], *FIXED_OPTIONS)
+        phrases = [Option(Kind.PHRASE, *phrase) for phrase in self.phrases]
+        return (*phrases, *[Option(Kind(kind)) for kind in self.fixed_kinds])
+
+    @property
+    def kinds(self) -> list[Kind]:
+        return kinds_of(self.phrases, self.fixed_kinds)
 
     def text_at(self, start: int, end: int) -> str:
         return self.excerpt[start - self.excerpt_start : end - self.excerpt_start]
 
 
 class Review(models.Model):
-    """A reviewer's answer, which stands in place of the crowd's."""
+    """A reviewer's answer, which stands in place of the crowd's.
+
+    With nothing ticked and nothing marked, it says that there is no such argument.
+    """
 
     question = models.OneToOneField(Question, models.CASCADE, primary_key=True)
     reviewer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
-    ticks = models.JSONField()  # indices into `options`; none means that there is no such argument
+    ticks = models.JSONField()  # among the question's own options
     marked = models.JSONField(null=True)  # [start, end, phrase] of a span that was not offered
     unspecified_type = models.CharField(max_length=2, blank=True)
     is_check = models.BooleanField(default=False)
 
     @property
     def options(self) -> tuple[Option, ...]:
+        """The question's options, and then the marked phrase."""
         marked = [Option(Kind.PHRASE, *self.marked)] if self.marked else []
         return (*self.question.options, *marked)
+
+    @property
+    def accepted(self) -> list[int]:
+        """The reviewer's answer, as positions in `options`."""
+        marked = [len(self.question.options)] if self.marked else []
+        return [*self.ticks, *marked]

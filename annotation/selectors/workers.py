@@ -39,13 +39,14 @@ def skills_of(campaign: Campaign, worker_ids: Collection[Hashable]) -> Skills:
 
 def voted(questions: QuerySet[Question]) -> Iterator[Voted]:
     """The questions' counted votes, as the statistics take them."""
-    phrases = dict(questions.values_list("id", "phrases"))
+    options = questions.values_list("id", "phrases", "fixed_kinds")
+    kinds = {pk: kinds_of(phrases, fixed_kinds) for pk, phrases, fixed_kinds in options}
     votes = Vote.objects.filter(question__in=questions, standing=Vote.Standing.COUNTED)
     rows = votes.order_by("question_id").values_list("question_id", "worker_id", "ticks")
     for question_id, group in groupby(rows.iterator(), itemgetter(0)):
-        if question_id in phrases:  # else its first vote came after the first query
+        if question_id in kinds:  # else its first vote came after the first query
             ballots = [Ballot(worker_id, tuple(ticks)) for _, worker_id, ticks in group]
-            yield Voted(kinds_of(phrases[question_id]), ballots)
+            yield Voted(kinds[question_id], ballots)
 
 
 def recent_conduct(worker_ids: Collection[int]) -> Iterator[tuple[int, Conduct, float | None]]:

@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from annotation.models import Campaign, Job, Question, Upload, VoteSet, Worker
-from annotation.models.questions import HAS_ROOM, kinds_of
+from annotation.models.questions import HAS_ROOM
 from annotation.models.tokens import digest
 from annotation.selectors.lessons import PRACTICE, lessons_for
 from annotation.selectors.progress import progress_of
@@ -145,13 +145,13 @@ def _practise(campaign: Campaign, worker: SimulatedWorker) -> None:
     score = 0
     for lesson in lessons_for(campaign, PRACTICE):
         right = (lesson.right_option,)
-        reply = worker.answer(lesson.marked_text, kinds_of(lesson.question.phrases), right)
+        reply = worker.answer(lesson.marked_text, lesson.question.kinds, right)
         score += reply.ticks == right
     record_practice(campaign=campaign, worker_key=_key(worker), score=score)
 
 
 def _answer(worker: SimulatedWorker, question: Question) -> Answer:
-    expert, kinds = ExpertAnswer(*question.expert or ()), kinds_of(question.phrases)
+    expert, kinds = ExpertAnswer(*question.expert or ()), question.kinds
     key = f"{question.excerpt} {question.start} {question.case}"
     ticks, milliseconds = worker.answer(key, kinds, expert.options)
     ticked = {kinds[tick] for tick in ticks}

@@ -21,6 +21,11 @@ from nlp.aggregation.records import Ballot
 
 BATCH = 500
 
+_FACTS = """
+    SELECT q.id, q.phrases, q.fixed_kinds, q.held, q.expert, r.ticks, r.is_check
+    FROM annotation_question q LEFT JOIN annotation_review r ON r.question_id = q.id
+    WHERE q.id IN (%s)"""
+
 
 @contextmanager
 def locked(campaign_id: int) -> Iterator[Campaign]:
@@ -70,9 +75,11 @@ def _settle_batch(campaign: Campaign, ids: list[int]) -> None:
     casts = _casts(ids)
     skills = skills_of(campaign, {cast.ballot.worker for group in casts.values() for cast in group})
     promoted, rows = [], []
-    for pk, phrases, held, expert, review_ticks, is_check in sql.run(statements.FACTS, ids):
+    for pk, phrases, fixed, held, expert, review_ticks, is_check in sql.run(_FACTS, ids):
         expert, review_ticks = (text and json.loads(text) for text in (expert, review_ticks))
-        facts = Facts(kinds_of(json.loads(phrases)), held, expert, review_ticks, is_check)
+        facts = Facts(
+            kinds_of(json.loads(phrases), json.loads(fixed)), held, expert, review_ticks, is_check
+        )
         counted, spares = casts[pk, Vote.Standing.COUNTED], casts[pk, Vote.Standing.SPARE]
         while spares and wanted(campaign, facts, counted, skills) > facts.held:
             counted.append(spares.pop(0))
