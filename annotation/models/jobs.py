@@ -16,6 +16,7 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         IMPORT = "import"
         RELEASE = "release"
+        COMPLETE = "complete"  # adds the built-in resolver's tags to a release's KNP
         ASSESS = "assess"
         SIMULATE = "simulate"
         CORPUS = "corpus"
