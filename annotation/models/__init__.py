@@ -3,6 +3,7 @@
 from annotation.models.campaigns import Campaign
 from annotation.models.documents import Document, Upload
 from annotation.models.events import Event
+from annotation.models.instructions import Acceptance, Consent, Lesson
 from annotation.models.jobs import Job, Runner
 from annotation.models.marketplaces import Claim, Order, PaidLink, ResultFile, Study
 from annotation.models.people import ApiToken, Invitation, Membership, Role
@@ -12,14 +13,17 @@ from annotation.models.training import Corpus, Prediction, Ranking, Task, Traine
 from annotation.models.votes import Vote, VoteSet, Worker
 
 __all__ = [
+    "Acceptance",
     "ApiToken",
     "Campaign",
     "Claim",
+    "Consent",
     "Corpus",
     "Document",
     "Event",
     "Invitation",
     "Job",
+    "Lesson",
     "Membership",
     "Order",
     "PaidLink",
