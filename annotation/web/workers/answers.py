@@ -7,7 +7,6 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from annotation.models import Question
-from annotation.models.questions import kinds_of
 from annotation.services.voting.answers import Answer
 from annotation.web.cards import card_of
 from annotation.web.workers.fieldset import OTHER_TEXT_LENGTH, fieldset
@@ -35,7 +34,7 @@ def read_form(questions: list[Question], data: QueryDict | None = None) -> list[
 
 
 def _filled(field: Field, data: QueryDict) -> Field:
-    kinds = kinds_of(field.question.phrases)
+    kinds = field.question.kinds
     offered = {str(number): number for number in range(len(kinds))}
     sent = data.getlist(field.name)
     ticks = {offered[value] for value in sent if value in offered}
