@@ -25,6 +25,7 @@ class Worker(models.Model):
     class State(models.TextChoices):
         ACTIVE = "active", _("Active")
         STOPPED = "stopped", _("Stopped automatically")
+        HURRIED = "hurried", _("Stopped for speed")  # no more sets, but the votes stay
         BLOCKED = "blocked", _("Blocked")
         TRUSTED = "trusted", _("Restored")
 
@@ -33,6 +34,10 @@ class Worker(models.Model):
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="workers")
     key_digest = models.CharField(max_length=64)
     state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
+    # A manager's own decisions. `state` is derived from them and from the evidence.
+    blocked = models.BooleanField(default=False)
+    trusted = models.BooleanField(default=False)
+    address = models.CharField(max_length=16, blank=True)  # that of their latest set
     practice_score = models.PositiveSmallIntegerField(null=True)
     # From opening the instructions to sending the practice, by the server's clock.
     practice_seconds = models.PositiveIntegerField(null=True)
@@ -130,7 +135,7 @@ class Vote(models.Model):
         WITHDRAWN = "withdrawn"
 
     question = models.ForeignKey(Question, models.PROTECT, related_name="votes", db_index=False)
-    worker = models.ForeignKey(Worker, models.PROTECT, related_name="votes")
+    worker = models.ForeignKey(Worker, models.PROTECT, related_name="votes", db_index=False)
     vote_set = models.ForeignKey(VoteSet, models.PROTECT, related_name="votes")
     ticks = models.JSONField()  # option indices
     unspecified_type = models.CharField(max_length=2, blank=True)
@@ -139,8 +144,12 @@ class Vote(models.Model):
     standing = models.CharField(max_length=10, choices=Standing)
     # Its set's, so that counting the votes of an address needs no join.
     address = models.CharField(max_length=16, blank=True, db_default="")
+    # When it took a freed place, and when it lost its own, so that Undo can put things back.
+    promoted = models.DateTimeField(null=True)
+    lost_place = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["question", "worker"], name="one_vote_per_worker")
         ]
+        indexes = [models.Index(name="votes_of_worker", fields=["worker", "id"])]
