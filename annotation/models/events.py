@@ -1,3 +1,5 @@
+"""A campaign's log."""
+
 from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -5,8 +7,13 @@ from django.utils.translation import gettext_lazy as _
 from annotation.models.campaigns import Campaign
 
 
+def actions() -> list[tuple[str, object]]:
+    """The choices of `Event.action`. As a function, a new action needs no migration."""
+    return list(Event.Action.choices)
+
+
 class Event(models.Model):
-    """Who changed what. An empty name means the command line, or Darega itself."""
+    """Who changed what. With no user, it was the command line, or Darega itself."""
 
     class Action(models.TextChoices):
         CREATED = "created", _("Created the campaign")
@@ -31,9 +38,14 @@ class Event(models.Model):
         TRAINED = "trained", _("Started training a model")
         UNTRAINED = "untrained", _("Removed a model")
         RANKED = "ranked", _("Ordered the questions by a model")
+        SUGGESTED = "suggested", _("Added suggestions")
+        UNSUGGESTED = "unsuggested", _("Removed suggestions")
+        ASSISTED = "assisted", _("Chose the suggestions that vote")
+        TAUGHT = "taught", _("Made a question an example or a practice question")
+        UNTAUGHT = "untaught", _("Removed an example or a practice question")
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="events")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
-    action = models.CharField(max_length=20, choices=Action)
+    action = models.CharField(max_length=20, choices=actions)
     details = models.JSONField(default=dict)
     created = models.DateTimeField(auto_now_add=True)

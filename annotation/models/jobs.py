@@ -1,3 +1,5 @@
+"""Jobs, and the job runners that do them."""
+
 from datetime import timedelta
 
 from django.db import models
@@ -8,6 +10,11 @@ from annotation.models.campaigns import Campaign
 
 HEARTBEAT = timedelta(seconds=5)
 SILENCE = timedelta(seconds=45)  # longer than a heartbeat can wait for the database
+
+
+def job_kinds() -> list[tuple[str, object]]:
+    """The choices of `Job.kind`. As a function, a new kind needs no migration."""
+    return list(Job.Kind.choices)
 
 
 class Job(models.Model):
@@ -23,14 +30,16 @@ class Job(models.Model):
         TRAIN = "train"
         PREDICT = "predict"
         RANK = "rank"
+        SUGGEST = "suggest"
+        SUGGEST_TRAINED = "suggest_trained"
 
     class Queue(models.TextChoices):
-        """Each has job runners of its own. Only the training queue's need torch."""
+        """Which job runners take a job. Only the training queue's need torch."""
 
         MAIN = "main"
         TRAINING = "training"
 
-    TRAINING_KINDS = (Kind.TRAIN, Kind.PREDICT, Kind.RANK)
+    TRAINING_KINDS = (Kind.TRAIN, Kind.PREDICT, Kind.RANK, Kind.SUGGEST_TRAINED)
 
     class State(models.TextChoices):
         WAITING = "waiting", _("Waiting")
@@ -42,7 +51,7 @@ class Job(models.Model):
     UNFINISHED = (State.WAITING, State.RUNNING)
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="jobs")
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20, choices=job_kinds)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     attempt = models.PositiveSmallIntegerField(default=0)
     progress = models.FloatField(default=0)
