@@ -9,7 +9,7 @@ from django.utils.translation import pgettext_lazy
 from annotation.models.tokens import new_token
 from nlp.aggregation.weighted import DEFAULT_LEVEL
 
-LARGEST_INTEGER = 2**31 - 1  # that every database stores
+LARGEST_INTEGER = 2**31 - 1  # the largest that every database stores
 
 
 def between(low: float, high: float) -> list[MinValueValidator | MaxValueValidator]:
@@ -25,6 +25,8 @@ def default_confidence() -> float:
 
 
 class Campaign(models.Model):
+    """One annotation job: some texts, the crowd that is asked about them, and the settings."""
+
     class Rule(models.TextChoices):
         THRESHOLD = "threshold", _("Threshold: count the votes")
         SKILL = "skill", _("Skill: weigh each vote by its worker")
@@ -114,6 +116,9 @@ class Campaign(models.Model):
         max_length=20_000,
         help_text=_("If there is one, a worker must accept it before starting."),
     )
+    built_in_lessons = models.BooleanField(
+        _("show the built-in examples and practice too"), default=True
+    )
 
     sentences = models.PositiveSmallIntegerField(
         _("sentences per document"),
@@ -122,6 +127,11 @@ class Campaign(models.Model):
         blank=True,
         validators=between(1, 10_000),
         help_text=_("Raw text is cut after this many sentences. Leave empty to keep them all."),
+    )
+    cuts_dialogues = models.BooleanField(
+        _("cut dialogues too"),
+        default=False,
+        help_text=_("Dialogues stay whole until you tick this or change the number of sentences."),
     )
     following = models.PositiveSmallIntegerField(
         _("following sentences shown"),
@@ -162,8 +172,8 @@ class Campaign(models.Model):
     pass_mark = models.PositiveSmallIntegerField(
         _("pass mark"),
         default=0,
-        validators=between(0, 4),
-        help_text=_("Right answers needed in practice, up to 4. With 0, everyone passes."),
+        validators=between(0, 100),
+        help_text=_("Right answers needed in practice. With 0, everyone passes."),
     )
 
     simulation = models.JSONField(null=True, blank=True, editable=False)  # its crowd's settings
@@ -198,7 +208,7 @@ class Campaign(models.Model):
 
     @property
     def checks_per_set(self) -> int:
-        """In a very short set, a check would cost too large a share."""
+        """How many of a set's questions are checks: none if that would be too large a share."""
         return int(self.quality_control and self.set_size >= 5)
 
     @property
@@ -207,6 +217,7 @@ class Campaign(models.Model):
         return "simulation" if self.simulation else "crowd"
 
     def note_new_votes(self) -> None:
+        """Have the job runner assess the workers again."""
         if not self.unassessed:
             self.unassessed = True
             self.save(update_fields=["unassessed"])

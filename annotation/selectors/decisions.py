@@ -9,6 +9,7 @@ from django.db.models import Case, Count, F, Q, QuerySet, Value, When
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Campaign, Question, Review, Vote
+from annotation.models.questions import REVIEWED_AS_NONE
 from annotation.selectors.questions import BELONGS, questions_of
 from nlp.questions.records import Option
 
@@ -61,7 +62,7 @@ def with_status(campaign: Campaign, questions: QuerySet[Question]) -> QuerySet[D
     """Those that are asked, in order, each with its `status`. A review outranks the votes."""
     status = Case(
         When(review=None, then=crowd_status_at(campaign, campaign.level)),
-        When(review__ticks=[], then=Value(Status.NONE)),
+        When(REVIEWED_AS_NONE, then=Value(Status.NONE)),
         default=Value(Status.ACCEPTED),
     )
     asked = questions.filter(BELONGS).select_related("review")
@@ -80,7 +81,7 @@ def awaiting_review(campaign: Campaign) -> QuerySet[Decided]:
 def label_for(campaign: Campaign, question: Decided) -> Label:
     if review := getattr(question, "review", None):
         unspecified_type = review.unspecified_type or question.unspecified_type
-        return Label(review.options, review.ticks, unspecified_type, "reviewer")
+        return Label(review.options, review.accepted, unspecified_type, "reviewer")
     accepted = [
         option
         for option, strength in question.strengths
@@ -109,7 +110,7 @@ def crowd_labelled(campaign: Campaign) -> QuerySet[Question]:
 
 def labels_by_level(campaign: Campaign) -> list[Bar]:
     reviews = Review.objects.filter(question__in=questions_of(campaign))
-    reviewed = reviews.exclude(ticks=[]).count()
+    reviewed = reviews.exclude(ticks=[], marked__isnull=True).count()
     labelled = crowd_labelled(campaign).filter(review=None)
     counts = labelled.aggregate(**count_at_levels(campaign))
     return [

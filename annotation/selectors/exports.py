@@ -27,7 +27,16 @@ VOTE_COLUMNS = (
 _JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 _EXPORTED = (
     *("document", "case", "phrase", "start", "end", "wording", "blank", "excerpt", "excerpt_start"),
-    *("phrases", "counted", "tally", "strengths", "winner", "unspecified_type", "review"),
+    *(
+        "phrases",
+        "fixed_kinds",
+        "counted",
+        "tally",
+        "strengths",
+        "winner",
+        "unspecified_type",
+        "review",
+    ),
 )
 
 
@@ -152,7 +161,9 @@ def _vote_rows(campaign: Campaign, votes: QuerySet[Vote]) -> Iterator[tuple[obje
             )
         ):
             votes_on[question_id].append(vote)
-        shown = questions.only("document", "case", "wording", "phrases", "excerpt", "excerpt_start")
+        shown = questions.only(
+            "document", "case", "wording", "phrases", "fixed_kinds", "excerpt", "excerpt_start"
+        )
         source = campaign.source
         for question in shown.order_by("id") if votes_on else ():
             name, options = question_name(question.id), question.options

@@ -1,4 +1,6 @@
-from django.contrib.auth.views import LoginView, LogoutView
+"""The addresses of all pages."""
+
+from django.contrib.auth.views import LogoutView
 from django.urls import URLPattern, URLResolver, include, path
 
 from annotation.web.managers import (
@@ -7,6 +9,7 @@ from annotation.web.managers import (
     crowd,
     jobs,
     log,
+    login,
     people,
     quality,
     questions,
@@ -49,8 +52,6 @@ public_release_pages = [
     path("download/", releases.public_download, name="public-download"),
 ]
 
-login = LoginView.as_view(template_name="accounts/login.html", form_class=accounts.LoginForm)
-
 urlpatterns = [
     path("w/", include("annotation.web.workers.urls")),
     path("", campaigns.campaign_list, name="campaigns"),
@@ -61,7 +62,7 @@ urlpatterns = [
     path("account/", accounts.account, name="account"),
     path("account/password/", accounts.change_password, name="change-password"),
     path("account/tokens/<int:token_id>/revoke/", accounts.revoke_token, name="revoke-token"),
-    path("login/", login, name="login"),
+    path("login/", login.log_in, name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("join/<slug:token>/", accounts.invitation, name="invitation"),
 ]

@@ -24,10 +24,9 @@ def review_question(*, question: Question, user: User, answer: Answer, is_check:
             ticks = sorted({*ticks, offered.index(answer.other_text)})
         else:
             marked = _find(question, answer.other_text)
-            ticks.append(len(kinds))
-    if ticks and kinds.index(Kind.NONE) in answer.ticks:
+    if (ticks or marked) and kinds.index(Kind.NONE) in answer.ticks:
         raise ValidationError(_("“Nothing fits the blank” cannot go with another option."))
-    if is_check and (not ticks or max(ticks) >= len(question.phrases)):
+    if is_check and (marked or not ticks or max(ticks) >= len(question.phrases)):
         raise ValidationError(_("Only a phrase that is offered can be a check's answer."))
     with places.locked(question.campaign_id) as campaign:
         Review(

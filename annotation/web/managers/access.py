@@ -9,8 +9,8 @@ from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import redirect
+from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from annotation.models import Campaign, Role
@@ -20,7 +20,7 @@ View = Callable[..., HttpResponseBase]
 
 
 class UserRequest(HttpRequest):
-    """A request that has passed the login, and in a campaign's page `campaign_page` too."""
+    """A logged-in user's request. `campaign_page` adds the campaign and the user's role in it."""
 
     user: User
     campaign: Campaign
@@ -52,6 +52,8 @@ def campaign_page(*other_roles: Role) -> Callable[[View], View]:
 
 
 def creates_campaigns(view: View) -> View:
+    """Admit only those who may create a campaign."""
+
     @wraps(view)
     def guarded(request: UserRequest) -> HttpResponseBase:
         if not may_create_campaigns(request.user):
@@ -62,11 +64,18 @@ def creates_campaigns(view: View) -> View:
 
 
 def back(request: HttpRequest, anchor: str = "") -> HttpResponseBase:
-    """To the page whose button was pressed."""
-    page = request.headers.get("Referer", "")
-    if not url_has_allowed_host_and_scheme(page, request.get_host()):
-        return redirect("campaigns")
-    return redirect(f"{page}#{anchor}" if anchor else page)
+    """Redirect to the page whose button was pressed."""
+    page = referring_page(request) or reverse("campaigns")
+    return HttpResponseRedirect(f"{page}#{anchor}" if anchor else page)
+
+
+def referring_page(request: HttpRequest) -> str | None:
+    return on_this_site(request, request.headers.get("Referer"))
+
+
+def on_this_site(request: HttpRequest, address: str | None) -> str | None:
+    """The address, if it is safe to send the user there."""
+    return address if url_has_allowed_host_and_scheme(address, request.get_host()) else None
 
 
 def page_of(request: HttpRequest, rows: QuerySet[Any], size: int = 20) -> "Page[Any]":

@@ -3,7 +3,7 @@
 from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
+from django.contrib.auth.forms import PasswordChangeForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
@@ -21,15 +21,6 @@ from annotation.web.managers.access import UserRequest
 from annotation.web.tabs import home_of
 
 PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
-
-
-class LoginForm(AuthenticationForm):
-    """Reports a lock itself, so that django-axes needs no middleware on every request."""
-
-    def get_invalid_login_error(self) -> ValidationError:
-        if getattr(self.request, "axes_locked_out", False):
-            return ValidationError(_("Too many wrong passwords. Try again in 15 minutes."))
-        return super().get_invalid_login_error()
 
 
 class TokenForm(forms.ModelForm):  # type: ignore[type-arg]

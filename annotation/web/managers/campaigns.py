@@ -26,10 +26,13 @@ from annotation.web.tabs import home_of
 
 SECTIONS = (
     (_("Votes and pay"), ("quota", "set_size", "price_per_set", "fee", "time_limit", "budget")),
-    (_("Workers"), ("notice", "guideline", "consent_text", "keep_speaker_names")),
+    (_("Workers"), ("notice",)),
     (_("Decisions"), ("rule", "threshold", "confidence")),
     (_("Quality"), ("quality_control", "shared_network", "pass_mark", "sample_size", "seed")),
-    (_("Questions from new uploads"), ("cases", "sentences", "following")),
+    (
+        _("Questions from new uploads"),
+        ("cases", "sentences", "cuts_dialogues", "following", "keep_speaker_names"),
+    ),
 )
 
 
@@ -43,7 +46,7 @@ class CampaignForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Campaign
-        fields = campaigns.SETTINGS
+        fields = ("name", *(name for _title, names in SECTIONS for name in names))
         widgets = dict.fromkeys(
             ("notice", "guideline", "consent_text"), forms.Textarea({"rows": 3})
         )
