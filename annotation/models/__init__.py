@@ -3,10 +3,11 @@
 from annotation.models.campaigns import Campaign
 from annotation.models.documents import Document, Upload
 from annotation.models.events import Event
+from annotation.models.exclusions import Exclusion
 from annotation.models.instructions import Acceptance, Consent, Lesson
 from annotation.models.jobs import Job, Runner
 from annotation.models.marketplaces import Claim, Order, PaidLink, ResultFile, Study
-from annotation.models.people import ApiToken, Invitation, Membership, Role
+from annotation.models.people import ApiToken, Invitation, Membership, Role, Submission
 from annotation.models.questions import Question, Review
 from annotation.models.releases import Publication, Release
 from annotation.models.training import Corpus, Prediction, Ranking, Task, TrainedModel
@@ -21,6 +22,7 @@ __all__ = [
     "Corpus",
     "Document",
     "Event",
+    "Exclusion",
     "Invitation",
     "Job",
     "Lesson",
@@ -37,6 +39,7 @@ __all__ = [
     "Role",
     "Runner",
     "Study",
+    "Submission",
     "Task",
     "TrainedModel",
     "Upload",
