@@ -127,6 +127,7 @@ def _row(document: Document, question: records.Question, answer: ExpertAnswer | 
         excerpt=document.text[question.shown.start : question.shown.end],
         excerpt_start=question.shown.start,
         phrases=[option[1:] for option in question.options if option.kind == records.Kind.PHRASE],
+        doubt=question.doubt,
         tally=[0] * len(question.options),
         expert=answer,
         check_answer=check_answer(facts, Counter(), 0),
