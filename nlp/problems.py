@@ -19,19 +19,23 @@ class Problem(NamedTuple):
     values: Mapping[str, str | int] = {}
     file: str = ""
     line: int | None = None
+    document: str = ""  # its id, where a file's name and line may not show which is meant
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.line else self.file
         message = self.template % self.values
+        message = f"[{self.document}] {message}" if self.document else message
         return f"{place}: {message}" if place else message
 
     def to_record(self) -> dict[str, Any]:
-        """JSON that PostgreSQL takes, although the values may quote a damaged file."""
-        values = {k: _storable(v) if isinstance(v, str) else v for k, v in self.values.items()}
-        return self._replace(values=values, file=_storable(self.file))._asdict()
+        """The problem as JSON that a database takes, even if it quotes a damaged file."""
+        values = {k: storable(v) if isinstance(v, str) else v for k, v in self.values.items()}
+        file, document = storable(self.file), storable(self.document)
+        return self._replace(values=values, file=file, document=document)._asdict()
 
 
-def _storable(text: str) -> str:
+def storable(text: str) -> str:
+    """The text with U+FFFD for NUL and for undecoded bytes, which PostgreSQL refuses."""
     return _UNSTORABLE.sub("\ufffd", text)
 
 

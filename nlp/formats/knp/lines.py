@@ -3,13 +3,17 @@
 import re
 
 HEADER = re.compile(r"# S-ID: ?(\S*)")
+SPEAKER = re.compile(r" speaker:(\S+)")  # in a header
 BUNSETSU = re.compile(r"\* (?:-1|[0-9]+)[DPAI](?: |$)")
 PHRASE = re.compile(r"\+ (-1|[0-9]{1,9})([DPAI])(?: +<.*>)?\s*$")
 END = "EOS"
 
 # A word can be `*`, `+`, `#`, `@` or `;;`, so a morpheme is known by its numbered tags alone.
 _WORD = r"([^ ]+|\\? )"
-MORPHEME = re.compile(rf"{_WORD} {_WORD} {_WORD}" + r" ([^ ]+) \d+" * 4 + r"(?: |$)")
+_TAGS = r" ([^ ]+) \d+" * 4 + r"(?: |$)"
+MORPHEME = re.compile(rf"{_WORD} {_WORD} {_WORD}{_TAGS}")
+# A word that holds spaces, such as a face mark, or that lacks its reading.
+_ODD_MORPHEME = re.compile(rf"(?!@ |;;|# )(.{{1,500}}?)(?= [^ \d]+ \d){_TAGS}")
 
 LONGEST_TARGET = 500
 REL = re.compile(
@@ -18,7 +22,7 @@ REL = re.compile(
 )
 
 SPACE = r"\␣"
-_ESCAPES = {SPACE: " ", "\\ ": " ", r"\t": "\t"}
+_ESCAPES = {r"\t": "\t"}
 
 # pyknp cannot read a word that starts with one of these, so we write it wide and mark it as
 # Juman++ marks the characters that it widens.
@@ -35,11 +39,26 @@ def has_damaged_tag(line: str) -> bool:
     return "<rel " in rest or not PHRASE.match(rest)
 
 
+def morpheme_fields(line: str) -> tuple[str, ...] | None:
+    """A word's surface, reading, lemma and four tags, or None if the line is not a word's."""
+    if match := MORPHEME.match(line):
+        return match.groups()
+    if not (match := _ODD_MORPHEME.match(line)):
+        return None
+    forms = re.split(r"(?<!\\) ", match[1])
+    third = len(forms) // 3
+    is_written_thrice = third and forms[:third] * 3 == forms
+    surface = " ".join(forms[:third] if is_written_thrice else forms[:-2] or forms[:1]) or " "
+    return (surface, surface, surface, *match.groups()[1:])
+
+
 def unescape(word: str) -> str:
-    return _ESCAPES.get(word) or word.replace(SPACE, " ")
+    """The word with the spaces and tabs that Juman++ wrote as escapes."""
+    return _ESCAPES.get(word) or word.replace(SPACE, " ").replace("\\ ", " ")
 
 
 def is_diagnostic(line: str) -> bool:
+    """Whether a line is one of KNP's `;;` warnings."""
     return line.startswith(";;") and not MORPHEME.match(line)
 
 

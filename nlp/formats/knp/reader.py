@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from nlp.document import Document, Morpheme, Phrase, Tag
+from nlp.document import Document, Morpheme, Phrase, Tag, Turn
 from nlp.formats import limits
 from nlp.formats.files.encoding import BROKEN_CHARACTERS, is_broken
 from nlp.formats.knp import lines as knp_lines
-from nlp.formats.knp.lines import BUNSETSU, END, HEADER, MORPHEME, PHRASE, REL
+from nlp.formats.knp.lines import BUNSETSU, END, HEADER, PHRASE, REL, SPEAKER
 from nlp.formats.knp.omission import omitted_cases
 from nlp.formats.knp.splitting import KnpLines, split_knp
 from nlp.problems import InputError, Problem, gettext_noop
@@ -65,35 +65,54 @@ class _PhraseLines(NamedTuple):
 class _Sentence(NamedTuple):
     number: int
     sid: str
+    new_speaker: str  # who starts a turn with this sentence, if anyone does
     phrases: list[_PhraseLines]
 
 
-def parse_knp(source: KnpLines) -> Document | Problem:
+def parse_knp(source: KnpLines, *, with_speakers: bool = True) -> Document | Problem:
+    """One document. If its headers name speakers, its text is a `NAME：words` line a turn."""
     if is_broken(source.knp):
         lines = enumerate(source.knp.split("\n"), source.line)
         number = next(number for number, line in lines if is_broken(line))
-        return Problem(BROKEN_CHARACTERS, file=source.file, line=number)
+        return Problem(BROKEN_CHARACTERS, file=source.file, line=number, document=source.id)
     try:
-        sentences = _sentences(source)
+        sentences = _sentences(source, with_speakers)
         phrases = _phrases(sentences)
     except InputError as error:
-        return error.problem._replace(file=source.file)
+        return error.problem._replace(file=source.file, document=source.id)
     features = [lines.match.string for sentence in sentences for lines in sentence.phrases]
     for index, omitted in enumerate(omitted_cases(phrases, features)):
         if omitted:
             phrases[index] = phrases[index]._replace(omitted=omitted)
-    text = "".join(morpheme.surface for phrase in phrases for morpheme in phrase.morphemes)
-    return Document(source.id, text, tuple(phrases), source.knp)
+    text, turns = _text_and_turns(sentences)
+    return Document(source.id, text, tuple(phrases), source.knp, turns)
+
+
+def _label(speaker: str, offset: int) -> str:
+    """What stands in the text before a turn's words."""
+    return f"\n{speaker}：" if offset else f"{speaker}："
+
+
+def _text_and_turns(sentences: list[_Sentence]) -> tuple[str, tuple[Turn, ...]]:
+    text, turns = "", []
+    for sentence in sentences:
+        if sentence.new_speaker:
+            text += _label(sentence.new_speaker, len(text))
+            turns.append(Turn(sentence.new_speaker, len(text), len(text)))
+        text += "".join(word.surface for lines in sentence.phrases for word in lines.morphemes)
+        if turns:
+            turns[-1] = turns[-1]._replace(end=len(text))
+    return text, tuple(turns)
 
 
 def _fault(template: str, line: int) -> InputError:
     return InputError(Problem(template, line=line))
 
 
-def _sentences(source: KnpLines) -> list[_Sentence]:
+def _sentences(source: KnpLines, with_speakers: bool) -> list[_Sentence]:
     sentences: list[_Sentence] = []
     sentence: _Sentence | None = None
-    start, offset, starts_bunsetsu = 0, 0, False
+    start, offset, starts_bunsetsu, speaker = 0, 0, False, ""
     for number, line in enumerate(source.knp.split("\n"), source.line):
         in_phrase = sentence and sentence.phrases and not starts_bunsetsu
         if match := HEADER.match(line):
@@ -101,14 +120,18 @@ def _sentences(source: KnpLines) -> list[_Sentence]:
                 raise _unfinished(sentence)
             if not _TAGGABLE_SID.fullmatch(match[1]):
                 raise _fault(DAMAGED_LINE, number)
-            sentence, start = _Sentence(number, match[1], []), offset
+            new_speaker = ""
+            if with_speakers and (named := SPEAKER.search(line)) and named[1] != speaker:
+                speaker = new_speaker = named[1]
+                offset += len(_label(speaker, offset))
+            sentence, start = _Sentence(number, match[1], new_speaker, []), offset
         elif sentence and (in_phrase or starts_bunsetsu) and (match := PHRASE.match(line)):
             sentence.phrases.append(_PhraseLines(number, match, starts_bunsetsu, []))
             starts_bunsetsu = False
         elif sentence and not starts_bunsetsu and BUNSETSU.match(line):
             starts_bunsetsu = True
-        elif sentence and in_phrase and (match := MORPHEME.match(line)):
-            morpheme = _morpheme(match, offset)
+        elif sentence and in_phrase and (fields := knp_lines.morpheme_fields(line)):
+            morpheme = _morpheme(fields, line, offset)
             sentence.phrases[-1].morphemes.append(morpheme)
             offset = morpheme.end
         elif sentence and line.strip() == END:
@@ -137,11 +160,11 @@ def _unfinished(sentence: _Sentence) -> InputError:
     return _fault(UNFINISHED_SENTENCE if sentence.phrases else FAILED_SENTENCE, sentence.number)
 
 
-def _morpheme(match: re.Match[str], start: int) -> Morpheme:
-    surface, reading, lemma, pos, subpos, kind, form = match.groups()
+def _morpheme(fields: tuple[str, ...], line: str, start: int) -> Morpheme:
+    surface, reading, lemma, pos, subpos, kind, form = fields
     if "\\" in surface:
         surface, reading, lemma = map(knp_lines.unescape, (surface, reading, lemma))
-    elif surface in knp_lines.NARROWED and match.string.endswith(knp_lines.WAS_NARROW):
+    elif surface in knp_lines.NARROWED and line.endswith(knp_lines.WAS_NARROW):
         surface = reading = lemma = knp_lines.NARROWED[surface]
     return Morpheme(start, start + len(surface), surface, pos, subpos, kind, form, lemma, reading)
 
@@ -173,7 +196,7 @@ def _phrases(sentences: list[_Sentence]) -> list[Phrase]:
 
 
 def _is_circular(parents: list[int], own: int) -> bool:
-    """A phrase may depend on an earlier one, as in KWJA's output, but not on itself in the end."""
+    """Whether a phrase depends on itself in the end. KWJA lets one depend on an earlier one."""
     parent = parents[own]
     while 0 <= parent < own:  # these have been checked already
         parent = parents[parent]

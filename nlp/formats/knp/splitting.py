@@ -1,5 +1,6 @@
 """Divide a KNP file into its documents, by their sentence ids."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
@@ -7,6 +8,9 @@ from typing import NamedTuple
 from nlp.formats import limits
 from nlp.formats.knp.lines import HEADER, is_remark
 from nlp.problems import Problem
+
+# The Kyoto University and NTT Blog Corpus follows an article's id with three numbers.
+_BLOG_ARTICLE = re.compile(r"KN\d+_[A-Za-z]+_\d+(?=-)")
 
 
 class KnpLines(NamedTuple):
@@ -18,7 +22,10 @@ class KnpLines(NamedTuple):
     line: int
 
 
-def split_knp(lines: Iterable[str], file: str) -> Iterator[KnpLines | Problem]:
+def split_knp(
+    lines: Iterable[str], file: str, *, whole_file: bool = False
+) -> Iterator[KnpLines | Problem]:
+    """The lines of each document. With `whole_file`, only a repeated sentence id starts another."""
     kept: list[str] = []
     sids: set[str] = set()
     document_id, previous, first_line, size, unnamed = "", "", 1, 0, 0
@@ -33,8 +40,8 @@ def split_knp(lines: Iterable[str], file: str) -> Iterator[KnpLines | Problem]:
     for number, line in enumerate(lines, 1):
         line = line.rstrip("\r\n")
         if header := HEADER.match(line):
-            sid, named = header[1], _document_id(header[1], line)
-            restarts = not named and _number(sid) <= _number(previous) > -1
+            sid, named = header[1], "" if whole_file else _document_id(header[1], line)
+            restarts = not (named or whole_file) and _number(sid) <= _number(previous) > -1
             if not sids or named != document_id or sid in sids or restarts:
                 if not all(map(is_remark, kept)):
                     yield finished()
@@ -51,6 +58,8 @@ def split_knp(lines: Iterable[str], file: str) -> Iterator[KnpLines | Problem]:
 
 
 def _document_id(sid: str, header: str) -> str:
+    if article := _BLOG_ARTICLE.match(sid):
+        return article[0]
     # The corpora number the parts of a sentence that had brackets: document-sentence-part.
     is_part = sid.count("-") > 1 and (" 括弧削除" in header or " 括弧始:" in header)
     return sid.rsplit("-", 2 if is_part else 1)[0] if "-" in sid else ""
