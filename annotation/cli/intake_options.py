@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from nlp.document import CASES
-from nlp.formats.files.archives import readable
+from nlp.formats.files.encoding import readable
 from nlp.intake import ANALYSERS, UNITS, Source
 from nlp.intake.report import Report
 

@@ -1,13 +1,16 @@
-"""Read an expert corpus that is laid out like KWDLC."""
+"""Read an expert corpus: KNP files, and the lists that divide their documents into splits."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from nlp.document import Document
-from nlp.formats.files.bundles import read_files
-from nlp.formats.knp.reader import is_predicted, read_knp
+from nlp.formats.files.archives import read_files
+from nlp.formats.files.compression import uncompressed_name
+from nlp.formats.knp.reader import is_predicted, parse_knp
+from nlp.formats.knp.splitting import KnpLines, split_knp
 from nlp.problems import InputError, Problem, gettext_noop
 
 NOT_A_CORPUS = gettext_noop(
@@ -15,7 +18,7 @@ NOT_A_CORPUS = gettext_noop(
     "Name a corpus laid out like KWDLC, with knp/ and id/%(split)s.id."
 )
 MISSING_DOCUMENT = gettext_noop(
-    "The document %(id)s is listed here but is not under knp/. Add it, or remove it from the list."
+    "The document %(id)s is listed here but is in no .knp file. Add it, or remove it from the list."
 )
 SAME_NAME = gettext_noop("This has the same name as %(other)s. Rename or remove one of them.")
 SEVERAL_CORPORA = gettext_noop(
@@ -26,8 +29,13 @@ NOT_EXPERTS = gettext_noop(
     "argument. Give a release as the crowd's data, and a corpus like KWDLC as the experts'."
 )
 
-_LIST = re.compile(r"(.*)/id/(?:split_for_pas/)?(?:train|dev|test)\.id")
-_KNP = re.compile(r".*/knp/.*\.knp")
+# A corpus may have several divisions, where one's training documents are among another's test
+# documents. The one that is meant for arguments comes first.
+_DIVISIONS = ("split_for_pas/", "full/", "")
+_LIST = re.compile(
+    rf"(?P<root>(?:.*/)?)id/(?P<division>{'|'.join(_DIVISIONS)})"
+    r"(?P<split>train|dev|val|valid|validation|test)\.id"
+)
 
 
 class Corpus(NamedTuple):
@@ -37,45 +45,106 @@ class Corpus(NamedTuple):
     problems: list[Problem]  # a damaged document is left out
 
 
+class SplitList(NamedTuple):
+    """A file that lists the ids of one split's documents."""
+
+    file: str
+    root: str  # the corpus's folder: empty, or ending in a slash
+    split: str  # train, dev or test
+
+
+def split_lists(names: Iterable[str]) -> list[SplitList]:
+    """The lists among these files' names. Those of one corpus are all of one division."""
+    by_root = defaultdict(list)
+    for match in filter(None, map(_LIST.fullmatch, names)):
+        by_root[match["root"]].append(match)
+    lists = []
+    for root, matches in sorted(by_root.items()):
+        division = min((match["division"] for match in matches), key=_DIVISIONS.index)
+        lists += [
+            SplitList(match[0], root, "dev" if "val" in match["split"] else match["split"])
+            for match in matches
+            if match["division"] == division
+        ]
+    return lists
+
+
+def listed_ids(lines: Iterable[str]) -> dict[str, int]:
+    """The ids in a list, each once, with its line."""
+    ids: dict[str, int] = {}
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            ids.setdefault(line.strip(), number)
+    return ids
+
+
+def file_stem(file: str) -> str:
+    """The name by which a list may mean all the documents of a file."""
+    return PurePosixPath(uncompressed_name(file)).stem
+
+
 def read_corpus(path: Path, splits: Sequence[str] = ("train", "dev", "test")) -> Corpus:
-    """The other splits are left empty."""
+    """The documents of these splits, wherever their `.knp` files are. Other splits stay empty."""
     files = read_files(
-        path, lambda name: _LIST.fullmatch(name) or _KNP.fullmatch(name) or _is_manifest(name)
+        path, lambda name: _LIST.fullmatch(name) or _is_knp(name) or _is_manifest(name)
     )
-    roots = sorted({match[1] for match in map(_LIST.fullmatch, files) if match})
-    if len(roots) > 1:
-        names = ", ".join(root.lstrip("/") or "." for root in roots)
+    lists = split_lists(files)
+    if len(roots := dict.fromkeys(listed.root for listed in lists)) > 1:
+        names = ", ".join(root.strip("/") or "." for root in roots)
         raise InputError(Problem(SEVERAL_CORPORA, {"names": names}, str(path)))
     if any(map(_is_manifest, files)):
         raise InputError(Problem(NOT_EXPERTS, file=str(path)))
-    # KWDLC has two divisions, and one's training documents are among the other's test documents.
-    folders = [f"{root}/id{inner}" for root in roots for inner in ("/split_for_pas", "")]
-    folder = next((folder for folder in folders if f"{folder}/train.id" in files), None)
-    if folder is None:
+    if not any(listed.split == "train" for listed in lists):
         raise InputError(Problem(NOT_A_CORPUS, {"split": "train"}, str(path)))
 
-    named: dict[str, str] = {}
-    for file in filter(_KNP.fullmatch, files):
-        if (first := named.setdefault(PurePosixPath(file).stem, file)) != file:
-            raise InputError(Problem(SAME_NAME, {"other": first}, f"{path}{file}"))
+    wanted = [
+        (listed, listed_ids(files[listed.file])) for listed in lists if listed.split in splits
+    ]
+    named = _by_name(path, files, {name for _, ids in wanted for name in ids})
     corpus = Corpus([], [], [], [])
-    for split in splits:
-        listed, seen = f"{folder}/{split}.id", {""}
-        for number, line in enumerate(files.get(listed, ()), 1):
-            if (name := line.strip()) in seen:
-                continue
-            seen.add(name)
+    for listed, ids in wanted:
+        documents = getattr(corpus, listed.split)
+        for name, number in ids.items():
             if name not in named:
-                raise InputError(Problem(MISSING_DOCUMENT, {"id": name}, f"{path}{listed}", number))
-            file = f"{path}{named[name]}"
-            for item in read_knp(files[named[name]], file):
-                if isinstance(item, Problem):
-                    corpus.problems.append(item)
-                elif is_predicted(item.knp):
-                    raise InputError(Problem(NOT_EXPERTS, file=file))
-                else:
-                    getattr(corpus, split).append(item._replace(knp=""))
+                place = f"{path}{listed.file}"
+                raise InputError(Problem(MISSING_DOCUMENT, {"id": name}, place, number))
+            for item in _parsed(named[name]):
+                (corpus.problems if isinstance(item, Problem) else documents).append(item)
     return corpus
+
+
+def _by_name(
+    path: Path, files: dict[str, list[str]], names: set[str]
+) -> dict[str, list[KnpLines | Problem]]:
+    """What each name in a list means: the documents of that id, or else of that file."""
+    stems = {file: file_stem(file) for file in filter(_is_knp, files)}
+    if names <= set(stems.values()):  # then the other files need not be looked into
+        stems = {file: stem for file, stem in stems.items() if stem in names}
+    by_id: dict[str, list[KnpLines | Problem]] = defaultdict(list)
+    by_file = defaultdict(list)
+    for file, stem in stems.items():
+        for part in split_knp(files.pop(file), f"{path}{file}"):
+            by_file[stem].append(part)
+            if isinstance(part, KnpLines):
+                by_id[part.id].append(part)
+    return {**by_file, **by_id}
+
+
+def _parsed(parts: list[KnpLines | Problem]) -> Iterator[Document | Problem]:
+    # The Kyoto Corpus has each document twice: with its tags, and with its syntax alone.
+    tagged = {part.file for part in parts if isinstance(part, KnpLines) and "<rel " in part.knp}
+    first, *others = sorted(tagged) or [parts[0].file]
+    if others:
+        raise InputError(Problem(SAME_NAME, {"other": first}, others[0]))
+    for part in (part for part in parts if part.file == first):
+        item = part if isinstance(part, Problem) else parse_knp(part)
+        if isinstance(item, Document) and is_predicted(item.knp):
+            raise InputError(Problem(NOT_EXPERTS, file=first))
+        yield item._replace(knp="") if isinstance(item, Document) else item
+
+
+def _is_knp(name: str) -> bool:
+    return uncompressed_name(name).lower().endswith(".knp")
 
 
 def _is_manifest(name: str) -> bool:

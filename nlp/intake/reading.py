@@ -6,7 +6,7 @@ from typing import IO
 
 from nlp.formats import limits
 from nlp.formats.documents import SUFFIXES, read_documents
-from nlp.formats.files import archives
+from nlp.formats.files import archives, clutter, compression
 from nlp.formats.records import Assumed, FileProblem, Found, unopened
 from nlp.intake.records import IntakeOptions, Source
 from nlp.problems import InputError, Problem, gettext_noop
@@ -45,16 +45,22 @@ def _files(source: Source) -> Iterator[Source | Problem]:
         yield source
         return
     try:
-        files = archives.folder_files(source.path, source.name)
+        files = _wanted(archives.folder_members(source.path, source.name))
     except InputError as error:
         yield FileProblem(*error.problem)
         return
     if not files:
         yield FileProblem(NO_DOCUMENTS, file=source.name)
-    for path, inner in files:
+    for inner, _, _ in files:
+        path = source.path / inner
         name = f"{source.name.rstrip('/')}/{inner}"
         is_read = archives.is_archive(name) or _is_known(name)
         yield Source(path, name) if is_read else Problem(OTHER_KIND, file=name)
+
+
+def _wanted(members: list[archives.Member]) -> list[archives.Member]:
+    reasons = clutter.find_clutter([member.name for member in members])
+    return [member for member in members if member.name not in reasons]
 
 
 def _size(file: Source | Problem) -> int:
@@ -62,7 +68,7 @@ def _size(file: Source | Problem) -> int:
 
 
 def _is_known(name: str) -> bool:
-    return PurePath(archives.uncompressed_name(name)).suffix.lower() in SUFFIXES
+    return PurePath(compression.uncompressed_name(name)).suffix.lower() in SUFFIXES
 
 
 def _guarded(items: Iterator[Item], file: str) -> Iterator[Item]:
@@ -74,8 +80,8 @@ def _guarded(items: Iterator[Item], file: str) -> Iterator[Item]:
             yield item
     except InputError as error:
         yield FileProblem(*error.problem)
-    except archives.DAMAGE:
-        yield FileProblem(archives.DAMAGED_ARCHIVE, file=file)
+    except compression.DAMAGE:
+        yield FileProblem(compression.DAMAGED_ARCHIVE, file=file)
     else:
         if is_empty:
             yield FileProblem(NO_DOCUMENTS, file=file)
@@ -83,19 +89,20 @@ def _guarded(items: Iterator[Item], file: str) -> Iterator[Item]:
 
 def _read_file(stream: IO[bytes], name: str, size: int, options: IntakeOptions) -> Iterator[Item]:
     limits.check_size(size, limits.FILE_BYTES, name)
-    allowance = archives.Allowance(name)
+    allowance = compression.Allowance(name)
     if archives.is_archive(name):
-        for member in archives.archive_members(stream, name):
-            inner = f"{name}/{member.name}"
-            if archives.is_archive(inner) or not _is_known(inner):
-                yield Problem(OTHER_KIND, file=inner)
-            elif not allowance.is_spent:
-                yield from _guarded(_read_member(member, inner, allowance, options), inner)
+        with archives.archive_members(stream, name) as members:
+            for member in _wanted(members):
+                inner = f"{name}/{member.name}"
+                if archives.is_archive(inner) or not _is_known(inner):
+                    yield Problem(OTHER_KIND, file=inner)
+                elif not allowance.is_spent:
+                    yield from _guarded(_read_member(member, inner, allowance, options), inner)
         return
-    if archives.uncompressed_name(name) != name:
+    if compression.uncompressed_name(name) != name:
         if stream.seekable():
             # One quick pass refuses a damaged or oversized file before any of it is imported.
-            trial = archives.Allowance(name).open(stream, name)
+            trial = compression.Allowance(name).open(stream, name)
             while trial.read(limits.MEGABYTE):
                 pass
             stream.seek(0)
@@ -104,12 +111,12 @@ def _read_file(stream: IO[bytes], name: str, size: int, options: IntakeOptions) 
 
 
 def _read_member(
-    member: archives.Member, name: str, allowance: archives.Allowance, options: IntakeOptions
+    member: archives.Member, name: str, allowance: compression.Allowance, options: IntakeOptions
 ) -> Iterator[Item]:
     with member.open() as stream:
         yield from _documents(allowance.open(stream, name), name, options)
 
 
 def _documents(stream: IO[bytes], name: str, options: IntakeOptions) -> Iterator[Item]:
-    file = archives.uncompressed_name(name)
+    file = compression.uncompressed_name(name)
     return read_documents(stream, file, unit=options.unit, text_column=options.text_column)

@@ -14,7 +14,7 @@ from annotation.models import Campaign, Job, Upload
 from annotation.services.jobs import lifecycle
 from annotation.services.texts.selection import refresh_asked
 from annotation.services.voting import places
-from nlp.formats.files.archives import folder_files
+from nlp.formats.files.archives import folder_members
 
 
 def upload_files(
@@ -67,9 +67,9 @@ def _copy(content: IO[bytes] | Path, target: Path) -> None:
         with target.open("wb") as copy:
             shutil.copyfileobj(content, copy)
     elif content.is_dir():
-        for path, inner in folder_files(content, content.name):
+        for inner, _size, _open in folder_members(content, content.name):
             (target / inner).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, target / inner)
+            shutil.copyfile(content / inner, target / inner)
         target.mkdir(exist_ok=True)
     else:
         with content.open("rb") as stream:

@@ -1,129 +1,114 @@
-"""The files inside folders, archives and compressed files. Nothing is unpacked to disk."""
+"""List and open the files of a folder or an archive. Nothing is unpacked to disk."""
 
-import bz2
-import gzip
-import io
-import lzma
 import os
-import re
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
-from pathlib import Path, PurePosixPath
-from typing import IO, Any, NamedTuple, cast
+from pathlib import Path
+from typing import IO, Any, NamedTuple
 
 from nlp.formats import limits
-from nlp.formats.files.encoding import detect_encoding
+from nlp.formats.files.clutter import is_system_file
+from nlp.formats.files.compression import DAMAGE, DAMAGED_ARCHIVE, Allowance
+from nlp.formats.files.encoding import read_lines, readable
+from nlp.formats.records import unopened
 from nlp.problems import InputError, Problem, gettext_noop
 
-DAMAGED_ARCHIVE = gettext_noop(
-    "The archive is damaged, cut short, has a password, or is not what its name says. "
-    "Pack it again as zip or tar.gz, without a password."
-)
 MANY_FILES = gettext_noop(
     "There are more than %(limit)s files. Divide them, or put the documents in one JSON Lines file."
 )
+NOT_A_BUNDLE = gettext_noop("This is neither a folder nor a zip or tar archive. Name one of those.")
 
-# zipfile raises RuntimeError for a password and for a method that it does not know.
-DAMAGE = (
-    EOFError,
-    OSError,
-    RuntimeError,
-    UnicodeDecodeError,
-    lzma.LZMAError,
-    tarfile.TarError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
-
-_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-}
-_TAR = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
-_CLUTTER = re.compile(
-    r"(?:^|/)(?:\.[^./]|~\$|__MACOSX/|[^/]+_files/"
-    r"|(?:readme|licen[cs]e)(?:[._-][^/]*)?$|thumbs\.db$|desktop\.ini$)",
-    re.IGNORECASE,
-)
-_ANALYSED = re.compile(r"((?:.*/)?)knp/.*\.knp(?:\.gz)?", re.IGNORECASE)
-_BESIDE_KNP = re.compile(r"(?:^|(?<=/))(?:org|id|doc|disc)/", re.IGNORECASE)
+_SUFFIXES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 
 
 class Member(NamedTuple):
-    name: str
+    """A file of a folder or an archive."""
+
+    name: str  # within it, with forward slashes
+    size: int
     open: Callable[[], Any]
 
 
 def is_archive(name: str) -> bool:
-    return name.lower().endswith((".zip", *_TAR))
+    return name.lower().endswith(_SUFFIXES)
 
 
-def folder_files(folder: Path, name: str) -> list[tuple[Path, str]]:
-    """A folder's files in order, each with its name within the folder."""
-    paths: dict[str, Path] = {}
-    for path in files_under(folder):
-        paths[readable(os.fsencode(path.relative_to(folder).as_posix()))] = path
-        _check_count(len(paths), name)
-    return [(paths[inner], inner) for inner in _wanted(sorted(paths))]
+def folder_members(folder: Path, name: str) -> list[Member]:
+    """A folder's files, in the order of their names."""
+    return sorted(_counted(_walk(folder), name), key=lambda member: member.name)
 
 
-def files_under(folder: Path) -> Iterator[Path]:
-    """Links are followed, but no folder is entered twice."""
+@contextmanager
+def archive_members(stream: IO[bytes], name: str) -> Iterator[list[Member]]:
+    """An archive's files, in its own order. Its limits are checked before any is opened."""
+    if _is_zip(stream):
+        with zipfile.ZipFile(stream) as zipped:
+            files = (file for file in zipped.infolist() if not file.is_dir())
+            members = (Member(_zip_name(f), f.file_size, partial(zipped.open, f)) for f in files)
+            yield _counted(_measured(members, name), name)
+    else:
+        with tarfile.open(fileobj=stream) as tar:
+            members = (
+                Member(readable(os.fsencode(f.name)), f.size, partial(tar.extractfile, f))
+                for f in tar
+                if f.isfile()
+            )
+            yield _counted(_measured(members, name), name)
+
+
+def read_files(bundle: Path, is_wanted: Callable[[str], object]) -> dict[str, list[str]]:
+    """The lines of the wanted files of a folder or an archive, by names that start with a slash."""
+    allowance, files = Allowance(str(bundle)), {}
+    try:
+        with ExitStack() as stack:
+            for member in _bundle_members(bundle, stack):
+                name = f"/{member.name}"
+                if is_wanted(name) and not is_system_file(member.name):
+                    with member.open() as stream:
+                        lines = read_lines(allowance.open(stream, name), f"{bundle}{name}")
+                        files[name] = list(lines)
+    except DAMAGE as error:
+        raise InputError(Problem(DAMAGED_ARCHIVE, file=str(bundle))) from error
+    return files
+
+
+def _bundle_members(bundle: Path, stack: ExitStack) -> list[Member]:
+    if bundle.is_dir():
+        return folder_members(bundle, str(bundle))
+    try:
+        stream = stack.enter_context(bundle.open("rb"))
+    except OSError as error:
+        raise InputError(unopened(error, str(bundle))) from error
+    if not (_is_zip(stream) or tarfile.is_tarfile(bundle)):
+        raise InputError(Problem(NOT_A_BUNDLE, file=str(bundle)))
+    return stack.enter_context(archive_members(stream, str(bundle)))
+
+
+def _walk(folder: Path) -> Iterator[Member]:
+    """Each file under the folder. Links are followed, but no folder is entered twice."""
     entered = set()
     for parent, folders, names in os.walk(folder, followlinks=True):
         folders.sort()
         if (real := Path(parent).resolve()) in entered:
             folders.clear()
-        else:
-            entered.add(real)
-            yield from filter(Path.is_file, (Path(parent, name) for name in sorted(names)))
+            continue
+        entered.add(real)
+        for path in (Path(parent, name) for name in names):
+            inner = readable(os.fsencode(path.relative_to(folder).as_posix()))
+            if path.is_file():
+                yield Member(inner, path.stat().st_size, partial(path.open, "rb"))
+            elif not path.exists():  # a broken link, which its reader will report
+                yield Member(inner, 0, partial(path.open, "rb"))
 
 
-def archive_members(stream: IO[bytes], name: str) -> Iterator[Member]:
-    """The files worth reading. All limits are checked before the first is given."""
-    if name.lower().endswith(".zip"):
-        with zipfile.ZipFile(stream) as zipped:
-            files = (info for info in zipped.infolist() if not info.is_dir())
-            yield from _checked(
-                ((Member(_zip_name(f), partial(zipped.open, f)), f.file_size) for f in files), name
-            )
-    else:
-        with tarfile.open(fileobj=stream) as tar:
-            listed = (
-                (Member(readable(os.fsencode(f.name)), partial(tar.extractfile, f)), f.size)
-                for f in tar
-                if f.isfile()
-            )
-            yield from _checked(listed, name)
-
-
-def _checked(members: Iterable[tuple[Member, int]], archive: str) -> list[Member]:
-    listed, total = [], 0
-    for member, size in members:
-        listed.append(member._replace(name=member.name.removeprefix("./")))
-        total += size
-        limits.check_size(total, limits.FILE_BYTES, archive)
-        _check_count(len(listed), archive)
-    wanted = set(_wanted([member.name for member in listed]))
-    return [member for member in listed if member.name in wanted]
-
-
-def _check_count(count: int, name: str) -> None:
-    if count > limits.ARCHIVE_FILES:
-        raise InputError(Problem(MANY_FILES, {"limit": limits.ARCHIVE_FILES}, name))
-
-
-def _wanted(names: list[str]) -> Iterator[str]:
-    """Without clutter, and without the copies and lists that a corpus keeps beside its knp/."""
-    corpora = {match[1] for match in map(_ANALYSED.fullmatch, names) if match}
-    for name in names:
-        is_beside = any(name[: match.start()] in corpora for match in _BESIDE_KNP.finditer(name))
-        if not is_beside and not _CLUTTER.search(name):
-            yield name
+def _is_zip(stream: IO[bytes]) -> bool:
+    # Not `zipfile.is_zipfile`, which is also true of a tar that ends in a workbook.
+    start = stream.read(4)
+    stream.seek(0)
+    return start in (b"PK\3\4", b"PK\5\6")
 
 
 def _zip_name(info: zipfile.ZipInfo) -> str:
@@ -132,45 +117,18 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
     return name.replace("\\", "/")
 
 
-def readable(name: bytes) -> str:
-    return name.decode("ascii" if name.isascii() else detect_encoding(name), "replace")
+def _measured(members: Iterable[Member], archive: str) -> Iterator[Member]:
+    total = 0
+    for member in members:
+        total += member.size
+        limits.check_size(total, limits.FILE_BYTES, archive)
+        yield member._replace(name=member.name.removeprefix("./"))
 
 
-def uncompressed_name(name: str) -> str:
-    suffix = PurePosixPath(name).suffix
-    return name.removesuffix(suffix) if suffix.lower() in _DECOMPRESSORS else name
-
-
-class Allowance:
-    """The bytes that one file may yet unpack to, shared among all that it holds."""
-
-    def __init__(self, file: str) -> None:
-        self._file, self._used = file, 0
-
-    def open(self, stream: IO[bytes], name: str) -> IO[bytes]:
-        """The stream's content, decompressed if its name says so."""
-        if decompress := _DECOMPRESSORS.get(PurePosixPath(name).suffix.lower()):
-            stream = decompress(stream)
-        return cast(IO[bytes], io.BufferedReader(_Metered(stream, self)))
-
-    def use(self, size: int) -> None:
-        self._used += size
-        limits.check_size(self._used, limits.FILE_BYTES, self._file)
-
-    @property
-    def is_spent(self) -> bool:
-        return self._used > limits.FILE_BYTES
-
-
-class _Metered(io.RawIOBase):
-    def __init__(self, stream: IO[bytes], allowance: Allowance) -> None:
-        self._stream, self._allowance = stream, allowance
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._stream.read(len(buffer))
-        self._allowance.use(len(data))
-        buffer[: len(data)] = data
-        return len(data)
+def _counted(members: Iterable[Member], name: str) -> list[Member]:
+    listed = []
+    for member in members:
+        listed.append(member)
+        if len(listed) > limits.ARCHIVE_FILES:
+            raise InputError(Problem(MANY_FILES, {"limit": limits.ARCHIVE_FILES}, name))
+    return listed

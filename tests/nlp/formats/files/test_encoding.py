@@ -10,6 +10,7 @@ from nlp.problems import InputError
 from tests.nlp.messy_text import messy_text
 
 ENCODINGS = ["utf-8", "utf-8-sig", "cp932", "euc_jp", "utf-16"]
+BROWSERS = {"cp932": "whatwg-shift_jis", "euc_jp": "whatwg-euc-jp"}
 
 
 def read(data):
@@ -66,4 +67,4 @@ def test_each_corpus_document_is_recognised_in_each_encoding(kwdlc):
         text = "".join(line for line in read(path.read_bytes()) if not line.startswith("#"))
         for name in ENCODINGS:
             data = text.encode(name, "ignore")
-            assert "".join(read(data)) == data.decode(name)
+            assert "".join(read(data)) == data.decode(BROWSERS.get(name, name))

@@ -77,7 +77,7 @@ def test_an_unreadable_table_says_why(tmp_path, name, data, template, line):
     (tmp_path / name).write_bytes(data)
     with pytest.raises(InputError) as raised:
         read(tmp_path / name)
-    assert raised.value.problem[::2] == (template, name)
+    assert raised.value.problem[:3:2] == (template, name)
     assert raised.value.problem.line == line
 
 
