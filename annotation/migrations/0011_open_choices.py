@@ -6,20 +6,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('annotation', '0009_decisions_about_workers'),
+        ("annotation", "0010_exclusions_and_submissions"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='event',
-            name='action',
+            model_name="event",
+            name="action",
             field=models.CharField(choices=annotation.models.events.actions, max_length=20),
         ),
         migrations.AlterField(
-            model_name='job',
-            name='kind',
+            model_name="job",
+            name="kind",
             field=models.CharField(choices=annotation.models.jobs.job_kinds, max_length=20),
         ),
     ]
