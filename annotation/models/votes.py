@@ -37,6 +37,7 @@ class Worker(models.Model):
     # A manager's own decisions. `state` is derived from them and from the evidence.
     blocked = models.BooleanField(default=False)
     trusted = models.BooleanField(default=False)
+    unjudged = models.BooleanField(default=False, db_index=True)  # their evidence has changed
     address = models.CharField(max_length=16, blank=True)  # that of their latest set
     practice_score = models.PositiveSmallIntegerField(null=True)
     # From opening the instructions to sending the practice, by the server's clock.
