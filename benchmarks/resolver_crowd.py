@@ -17,7 +17,7 @@ import sys
 from pathlib import Path
 
 from nlp.analysis.weights import RANKING
-from nlp.formats.files.bundles import read_files
+from nlp.formats.files.archives import read_files
 from nlp.resolver.cards import read_card
 from nlp.resolver.records import Asked
 from nlp.resolver.settings import Regime, Settings

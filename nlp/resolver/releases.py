@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nlp.document import CASES
-from nlp.formats.files.bundles import read_files
+from nlp.formats.files.archives import read_files
 from nlp.problems import InputError, Problem, gettext_noop
 from nlp.questions.records import Kind
 from nlp.resolver.records import Asked
