@@ -183,6 +183,8 @@ class Campaign(models.Model):
     settled_to = models.BigIntegerField(null=True, blank=True, editable=False)
     unassessed = models.BooleanField(default=False, editable=False)
     assessed_vote = models.BigIntegerField(default=0, editable=False)
+    # The documents up to this id have been searched for checks.
+    searched_document = models.BigIntegerField(default=0, editable=False)
 
     class Meta:
         constraints = [
