@@ -1,3 +1,5 @@
+"""Endpoints that list, create, change, archive and delete campaigns."""
+
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -8,12 +10,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.access import CampaignEndpoint, Endpoint
+from annotation.api.paging import query_of
 from annotation.models import Campaign, Role
 from annotation.selectors.accounts import campaigns_of, may_create_campaigns
 from annotation.selectors.decisions import Status, status_counts
 from annotation.selectors.links import workers_link
 from annotation.selectors.progress import Progress, progress_of
-from annotation.services import campaigns
+from annotation.services import campaigns, deletion
 from nlp.document import CASES
 
 
@@ -27,7 +30,7 @@ class CampaignSummarySerializer(serializers.ModelSerializer[Campaign]):
 
     class Meta:
         model = Campaign
-        fields = ("id", "name", "state", "role")
+        fields = ("id", "name", "state", "archived", "role")
 
 
 class CampaignSerializer(serializers.ModelSerializer[Campaign]):
@@ -41,10 +44,10 @@ class CampaignSerializer(serializers.ModelSerializer[Campaign]):
     class Meta:
         model = Campaign
         fields = (
-            *("id", "state", "created", *campaigns.SETTINGS),
+            *("id", "state", "archived", "created", *campaigns.SETTINGS),
             *("workers_link", "source", "progress", "statuses"),
         )
-        read_only_fields = ("state",)
+        read_only_fields = ("state", "archived")
         # Whether a name is taken is for the service to say.
         extra_kwargs: dict[str, Any] = {"name": {"validators": []}}
 
@@ -62,6 +65,12 @@ class CampaignSerializer(serializers.ModelSerializer[Campaign]):
 
 class StateSerializer(serializers.Serializer[Any]):
     state = serializers.ChoiceField(Campaign.State.values)
+
+
+class Confirmation(serializers.Serializer[Any]):
+    name = serializers.CharField(
+        required=False, help_text="The campaign's name. Needed if it has votes or reviews."
+    )
 
 
 class Campaigns(Endpoint, generics.ListAPIView[Any]):
@@ -94,6 +103,28 @@ class OneCampaign(CampaignEndpoint):
         settings = self.validated()
         campaign = campaigns.change_settings(campaign=self.campaign, user=self.user, **settings)
         return Response(CampaignSerializer(campaign).data)
+
+    @extend_schema(parameters=[Confirmation])
+    def delete(self, request: Request, campaign_id: int) -> Response:
+        """Delete the campaign for good, with its texts, votes, releases and models."""
+        typed_name = query_of(request, Confirmation).get("name", "")
+        deletion.delete_campaign(campaign=self.campaign, typed_name=typed_name)
+        return Response(status=204)
+
+
+class Archive(CampaignEndpoint):
+    serializer_class = CampaignSerializer
+
+    @extend_schema(request=None)
+    def put(self, request: Request, campaign_id: int) -> Response:
+        """Close the campaign and take it out of the site's list. Everything in it is kept."""
+        campaign = campaigns.set_archived(campaign=self.campaign, user=self.user, archived=True)
+        return Response(CampaignSerializer(campaign).data)
+
+    def delete(self, request: Request, campaign_id: int) -> Response:
+        """Take the campaign out of the archive. It stays closed."""
+        campaigns.set_archived(campaign=self.campaign, user=self.user, archived=False)
+        return Response(status=204)
 
 
 class State(CampaignEndpoint):

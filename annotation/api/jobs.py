@@ -1,3 +1,5 @@
+"""Endpoints that report on background jobs."""
+
 from typing import Any
 
 from django.db.models import QuerySet

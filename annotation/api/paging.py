@@ -4,8 +4,9 @@ from typing import Any
 
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound
-from rest_framework.pagination import Cursor, CursorPagination
+from rest_framework.pagination import BasePagination, Cursor, CursorPagination
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 LARGEST_PAGE = 1000
 
@@ -15,7 +16,7 @@ class _Size(serializers.Serializer[Any]):
 
 
 class Pagination(CursorPagination):
-    ordering = "id"
+    ordering = "pk"
     page_size = 100
     page_size_query_param = "limit"
 
@@ -35,7 +36,27 @@ class Pagination(CursorPagination):
         return [cursor, limit]
 
 
+class Top(BasePagination):
+    """The first `limit` rows of a ranking, and how many it has in all."""
+
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
+        self.count = queryset.count()
+        return list(queryset[: Pagination().get_page_size(request)])
+
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"count": self.count, "results": data})
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        count = {"type": "integer", "example": 1}
+        return {"type": "object", "properties": {"count": count, "results": schema}}
+
+    def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
+        _cursor, limit = Pagination().get_schema_operation_parameters(view)
+        return [limit]
+
+
 def query_of(request: Request, shape: type[serializers.Serializer[Any]]) -> dict[str, Any]:
+    """The request's query parameters, validated."""
     # As a plain dict, so that an empty value is an error and not the lack of one.
     query = shape(data=request.query_params.dict())
     query.is_valid(raise_exception=True)

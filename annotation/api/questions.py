@@ -1,3 +1,5 @@
+"""Endpoints that give questions with their votes and decisions."""
+
 from typing import Any
 
 from django.db.models import QuerySet
@@ -34,6 +36,11 @@ class QuestionSerializer(serializers.Serializer[Any]):
     case = serializers.ChoiceField(CASES)
     predicate = SpanSerializer()
     options = OptionSerializer(many=True)
+    wording = serializers.CharField(help_text="The words that the prompt quotes.")
+    blank = serializers.IntegerField(help_text="Where the blank is shown.")
+    shown = serializers.DictField(
+        child=serializers.IntegerField(), help_text="The `start` and `end` of what workers read."
+    )
     text = serializers.CharField()
     split = serializers.ChoiceField(SPLITS)
     voters = serializers.IntegerField()

@@ -1,15 +1,20 @@
+"""The addresses of the API's endpoints."""
+
 from django.urls import URLPattern, URLResolver, include, path
 
 from annotation.api import (
     campaigns,
     corpora,
     errors,
+    exclusions,
     jobs,
+    members,
     models,
     predictions,
     questions,
     reference,
     releases,
+    reviews,
     uploads,
     votes,
     workers,
@@ -26,12 +31,31 @@ model_endpoints = [
 campaign_endpoints: list[URLPattern | URLResolver] = [
     path("", campaigns.OneCampaign.as_view(), name="api-campaign"),
     path("state/", campaigns.State.as_view(), name="api-state"),
+    path("archive/", campaigns.Archive.as_view(), name="api-archive"),
     path("uploads/", uploads.Uploads.as_view(), name="api-uploads"),
     path("uploads/<int:upload_id>/", uploads.OneUpload.as_view(), name="api-upload"),
     path("jobs/", jobs.Jobs.as_view(), name="api-jobs"),
     path("jobs/<int:job_id>/", jobs.OneJob.as_view(), name="api-job"),
     path("questions/", questions.Questions.as_view(), name="api-questions"),
     path("questions/q<int:question_id>/", questions.OneQuestion.as_view(), name="api-question"),
+    path("questions/q<int:question_id>/review/", reviews.OneReview.as_view(), name="api-review"),
+    path(
+        "questions/q<int:question_id>/excluded/", exclusions.Excluded.as_view(), name="api-excluded"
+    ),
+    path("reviews/", reviews.Reviews.as_view(), name="api-reviews"),
+    path("review-queue/", reviews.Queue.as_view(), name="api-review-queue"),
+    path("search/", exclusions.Found.as_view(), name="api-search"),
+    path("search/doubtful/", exclusions.Doubtful.as_view(), name="api-doubtful"),
+    path("search/predicates/", exclusions.Predicates.as_view(), name="api-predicates"),
+    path("exclusions/", exclusions.Exclusions.as_view(), name="api-exclusions"),
+    path("exclusions/<int:exclusion_id>/", exclusions.OneExclusion.as_view(), name="api-exclusion"),
+    path("inclusions/", exclusions.Inclusions.as_view(), name="api-inclusions"),
+    path("members/", members.Members.as_view(), name="api-members"),
+    path("members/<int:member_id>/", members.OneMember.as_view(), name="api-member"),
+    path("invitations/", members.Invitations.as_view(), name="api-invitations"),
+    path(
+        "invitations/<int:invitation_id>/", members.OneInvitation.as_view(), name="api-invitation"
+    ),
     path("votes/", votes.Votes.as_view(), name="api-votes"),
     path("workers/", workers.Workers.as_view(), name="api-workers"),
     path("workers/w<int:worker_id>/", workers.OneWorker.as_view(), name="api-worker"),

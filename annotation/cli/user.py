@@ -42,6 +42,20 @@ def create(
 
 
 @app.command()
+def promote(username: Username) -> None:
+    """Make an account an administrator, who manages every campaign."""
+    accounts.set_administrator(user=_user_named(username), administrator=True)
+    say("Promoted.")
+
+
+@app.command()
+def demote(username: Username) -> None:
+    """End an administrator's rights. They keep their roles in the campaigns that they joined."""
+    accounts.set_administrator(user=_user_named(username), administrator=False)
+    say("Demoted. `darega user list` shows the roles that they keep.")
+
+
+@app.command()
 def reset_password(username: Username) -> None:
     """Set a new password, typed or piped in. This logs the user out and unlocks the account."""
     user = _user_named(username)

@@ -9,6 +9,7 @@ from django.utils.translation import pgettext_lazy
 from annotation.models.tokens import new_token
 from nlp.aggregation.weighted import DEFAULT_LEVEL
 
+NAME_LENGTH = 100
 LARGEST_INTEGER = 2**31 - 1  # the largest that every database stores
 
 
@@ -41,7 +42,7 @@ class Campaign(models.Model):
 
     name = models.CharField(
         _("name"),
-        max_length=100,
+        max_length=NAME_LENGTH,
         unique=True,
         error_messages={"unique": _("A campaign with this name exists. Choose another name.")},
     )
@@ -178,6 +179,7 @@ class Campaign(models.Model):
 
     simulation = models.JSONField(null=True, blank=True, editable=False)  # its crowd's settings
     skill = models.JSONField(null=True, blank=True, editable=False)  # the latest fit's shared part
+    dialogue_share = models.FloatField(default=0, editable=False)  # among its documents
     spent = models.PositiveBigIntegerField(default=0, editable=False)  # spares the budget a sum
     # After a change of rule or quota, the questions past this id are yet to be settled again.
     settled_to = models.BigIntegerField(null=True, blank=True, editable=False)

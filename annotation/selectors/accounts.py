@@ -14,16 +14,19 @@ from annotation.models.tokens import digest
 
 
 def campaigns_of(user: User) -> QuerySet[Campaign]:
-    """Each with the user's `role`. An administrator manages them all."""
-    campaigns = Campaign.objects.order_by("-id")
+    """The user's campaigns, newest first, each with their `role`. Administrators manage all."""
+    campaigns = Campaign.objects.filter(deleted=False).order_by("-id")
     if user.is_superuser:
         return campaigns.annotate(role=Value(Role.MANAGER))
     return campaigns.filter(memberships__user=user).annotate(role=F("memberships__role"))
 
 
 def admit(user: User, campaign_id: int, roles: Collection[Role]) -> tuple[Campaign, Role]:
-    """The one check behind pages and API. To anyone outside a campaign, it does not exist."""
-    campaign = Campaign.objects.filter(id=campaign_id).first()
+    """The campaign and the user's role, if that is among `roles`. Pages and API both ask here.
+
+    To anyone outside a campaign, it does not exist.
+    """
+    campaign = Campaign.objects.filter(id=campaign_id, deleted=False).first()
     role = role_in(campaign, user) if campaign else None
     if campaign is None or role is None:
         raise Http404
@@ -36,6 +39,12 @@ def may_create_campaigns(user: User) -> bool:
     return user.is_superuser or user.memberships.filter(role=Role.MANAGER).exists()
 
 
+def is_last_managed(campaign: Campaign, user: User) -> bool:
+    """Whether, without this campaign, the user could no longer create one."""
+    others = user.memberships.filter(role=Role.MANAGER).exclude(campaign=campaign)
+    return not user.is_superuser and not others.exists()
+
+
 def role_in(campaign: Campaign, user: User) -> Role | None:
     if user.is_superuser:
         return Role.MANAGER
@@ -44,11 +53,17 @@ def role_in(campaign: Campaign, user: User) -> Role | None:
 
 
 def open_invitations() -> QuerySet[Invitation]:
-    return Invitation.objects.filter(expires__gt=timezone.now()).order_by("id")
+    return Invitation.objects.filter(used_by=None, expires__gt=timezone.now()).order_by("id")
 
 
 def invitation_for(token: str) -> Invitation | None:
     return open_invitations().filter(token_digest=digest(token)).first()
+
+
+def used_invitation_for(token: str) -> Invitation | None:
+    """The invitation with this token, if it was used and is less than a week old."""
+    used = Invitation.objects.filter(used_by__isnull=False, expires__gt=timezone.now())
+    return used.filter(token_digest=digest(token)).first()
 
 
 def api_token_for(secret: str) -> ApiToken | None:

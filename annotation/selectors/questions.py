@@ -26,3 +26,8 @@ def built_questions(campaign: Campaign) -> QuerySet[Question]:
 def documents_of(campaign: Campaign) -> QuerySet[Document]:
     """Its documents that are fully read and not excluded."""
     return Document.objects.filter(campaign=campaign, upload__ready=True, excluded=False)
+
+
+def question_name(question_id: int) -> str:
+    """The id that a question has in pages and exports."""
+    return f"q{question_id}"

@@ -17,9 +17,12 @@ INVITATION_LIFE = timedelta(days=7)
 
 
 @transaction.atomic
-def invite(*, campaign: Campaign, user: User, role: Role, note: str = "") -> str:
-    """The link's token, which is not stored."""
-    token = new_token()
+def invite(*, campaign: Campaign, user: User, role: Role, note: str = "", token: str = "") -> str:
+    """Make an invitation and return its link's token, which is random unless it is given.
+
+    Only its digest is stored.
+    """
+    token = token or new_token()
     invitation = campaign.invitations.create(
         token_digest=digest(token),
         role=role,
@@ -42,11 +45,12 @@ def cancel_invitation(*, invitation: Invitation, user: User) -> None:
 @transaction.atomic
 def accept_invitation(*, invitation: Invitation, user: User) -> None:
     """Use up the invitation, and save the user, who may be new, with what it grants."""
-    deleted, _kinds = Invitation.objects.filter(id=invitation.id).delete()
-    if not deleted:
+    unused = Invitation.objects.filter(id=invitation.id, used_by=None)
+    if not unused.select_for_update():
         raise ValidationError(_("This link has been used already."))
     user.is_superuser |= invitation.campaign is None
     user.save()
+    unused.update(used_by=user)
     if invitation.campaign:
         add_member(campaign=invitation.campaign, member=user, role=Role(invitation.role), user=user)
 
@@ -61,27 +65,43 @@ def add_member(*, campaign: Campaign, member: User, role: Role, user: User | Non
         campaign.events.create(user=user, action=Event.Action.ADDED, details=details)
 
 
-def change_role(*, membership: Membership, role: Role | None, user: User) -> None:
-    """No role removes the member. Their reviews stay."""
+def remove_member(*, membership: Membership, user: User) -> None:
+    """Take the member out of the campaign. Their reviews stay."""
+    with places.locked(membership.campaign_id) as campaign:
+        if _give_up_role(campaign, membership):
+            campaign.memberships.filter(id=membership.id).delete()
+            details = {"member": membership.user.username}
+            campaign.events.create(user=user, action=Event.Action.REMOVED, details=details)
+
+
+def change_role(*, membership: Membership, role: Role, user: User) -> None:
     with places.locked(membership.campaign_id) as campaign:
         present = campaign.memberships.filter(id=membership.id)
-        before = present.values_list("role", flat=True).first()
-        if before in (None, role):
-            return
-        if before == Role.MANAGER:
-            if campaign.memberships.filter(role=Role.MANAGER).count() == 1:
-                raise ValidationError(_("A campaign needs a manager. Appoint another one first."))
-            # Or they could come back through a link of their own.
-            campaign.invitations.filter(sender=membership.user).delete()
-        details = {"member": membership.user.username}
-        if role is None:
-            present.delete()
-            campaign.events.create(user=user, action=Event.Action.REMOVED, details=details)
-        else:
+        if not present.filter(role=role).exists() and (old := _give_up_role(campaign, membership)):
             present.update(role=role)
-            campaign.events.create(
-                user=user, action=Event.Action.ROLE, details={**details, "role": [before, role]}
-            )
+            details = {"member": membership.user.username, "role": [old, role]}
+            campaign.events.create(user=user, action=Event.Action.ROLE, details=details)
+
+
+def _give_up_role(campaign: Campaign, membership: Membership) -> str | None:
+    """Refuse if the member must keep their role, or else end what rests on it, and return it.
+
+    Returns None if they have left meanwhile. Needs the campaign's lock.
+    """
+    member = membership.user
+    if member.is_superuser:
+        message = _(
+            "%(name)s is an administrator, and so manages every campaign. Whoever runs the "
+            "server can end that with “darega user demote”."
+        )
+        raise ValidationError(message % {"name": member.username})
+    role = campaign.memberships.filter(id=membership.id).values_list("role", flat=True).first()
+    if role == Role.MANAGER:
+        if campaign.memberships.filter(role=Role.MANAGER).count() == 1:
+            raise ValidationError(_("A campaign needs a manager. Appoint another one first."))
+        # Or they could come back through a link of their own.
+        campaign.invitations.filter(sender=member).delete()
+    return role
 
 
 def _described(invitation: Invitation) -> dict[str, str]:

@@ -6,6 +6,7 @@ from django import template
 
 from annotation.models.votes import pseudonym
 from annotation.selectors.jobs import lacks_runner, worded
+from annotation.selectors.questions import question_name
 from annotation.selectors.training import can_train
 from annotation.web.tabs import tabs
 
@@ -36,4 +37,5 @@ register.filter(lacks_runner)
 problem = register.filter("problem", worded)
 register.filter(tabs)
 register.filter(pseudonym)
+register.filter(question_name)
 register.simple_tag(can_train)

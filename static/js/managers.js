@@ -1,7 +1,10 @@
 // Progress bars and live previews on the pages behind the login.
 
 import "./copy.js";
-import { confirms, Question } from "./question.js";
+import { Question } from "./question.js";
+
+const DOUBLE_CLICK_MS = 1000;
+const sentAt = new WeakMap();
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const fetched = (url) => fetch(url).then((response) => (response.ok ? response : null), () => null);
@@ -9,7 +12,9 @@ const fetched = (url) => fetch(url).then((response) => (response.ok ? response :
 async function followJob(panel) {
   for (;;) {
     await pause(500);
-    const job = await (await fetched(panel.dataset.job))?.json();
+    const response = await fetched(panel.dataset.job);
+    if (response?.redirected) return location.reload(); // the login has expired
+    const job = await response?.json();
     if (!job) continue;
     if (job.finished) return location.reload();
     panel.querySelector("progress").value = job.progress;
@@ -57,26 +62,16 @@ function uploadWithProgress(event) {
   failed.hidden = button.disabled = true;
 }
 
-// Keys as a worker has them; selecting words in the text marks them as the answer.
-function reviewByKeyboard(form) {
-  const question = new Question(form.querySelector(".question"));
-  const passage = form.querySelector(".passage");
-  question.showKeys();
-  question.fieldset.focus({ preventScroll: true });
-  document.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") document.getElementById("skip").click();
-    else if (!confirms(event)) question.press(event);
-    else form.requestSubmit();
-  });
-  passage.addEventListener("pointerup", () => {
-    const selection = getSelection();
-    if (!selection.isCollapsed && passage.contains(selection.anchorNode)) {
-      question.writeOther(selection.toString());
-    }
-  });
+// The server answers a double click as one, but a browser drops its first request for the second,
+// and with it any cookie that the first would have set.
+function ignoreSecondClick(event) {
+  const form = event.target;
+  if (event.defaultPrevented || form.method !== "post") return;
+  if (event.timeStamp - (sentAt.get(form) ?? -Infinity) < DOUBLE_CLICK_MS) event.preventDefault();
+  else sentAt.set(form, event.timeStamp);
 }
 
-document.querySelectorAll("#review").forEach(reviewByKeyboard);
+document.addEventListener("submit", ignoreSecondClick);
 document.querySelectorAll("[data-job]").forEach(followJob);
 document.querySelectorAll("[data-refresh]").forEach(keepFresh);
 document.querySelectorAll(".preview .question").forEach((fieldset) => new Question(fieldset));

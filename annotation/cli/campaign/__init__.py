@@ -1,11 +1,20 @@
-"""`darega campaign`"""
+"""`darega campaign`: the commands that run a campaign without the site."""
 
 import typer
 
-from annotation.cli.campaign import corpus, lifecycle, marketplaces, ranking, simulation, texts
+from annotation.cli.campaign import (
+    corpus,
+    lifecycle,
+    marketplaces,
+    pruning,
+    ranking,
+    settings,
+    simulation,
+    texts,
+)
 
 app = typer.Typer(
     help="Run campaigns without the site.", no_args_is_help=True, add_completion=False
 )
-for module in (lifecycle, texts, corpus, marketplaces, ranking, simulation):
+for module in (lifecycle, settings, texts, pruning, corpus, marketplaces, ranking, simulation):
     app.add_typer(module.app)

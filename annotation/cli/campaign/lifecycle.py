@@ -1,6 +1,8 @@
-"""Creating, opening, pausing and closing a campaign."""
+"""Creating, opening, closing, archiving and deleting a campaign."""
 
 import json
+import math
+import sys
 from typing import Annotated
 
 import typer
@@ -9,10 +11,11 @@ from annotation.cli import intake_options as given
 from annotation.cli.campaign import options
 from annotation.cli.campaign.shell import Name, campaign_named, say
 from annotation.models import Campaign
+from annotation.selectors.contents import contents_of
 from annotation.selectors.decisions import status_counts
 from annotation.selectors.links import workers_link
 from annotation.selectors.progress import progress_of
-from annotation.services import campaigns
+from annotation.services import campaigns, deletion
 
 app = typer.Typer()
 
@@ -22,19 +25,22 @@ def create(
     name: Name,
     votes: options.Votes = 10,
     threshold: options.Threshold = None,
-    set_size: Annotated[int, typer.Option(help="Questions per set.")] = 10,
+    set_size: options.SetSize = 10,
     rule: options.Rule = Campaign.Rule.THRESHOLD,
     quality_control: options.QualityControl = options.Switch.ON,
-    pass_mark: Annotated[int, typer.Option(help="Right answers needed in practice.")] = 0,
+    shared_network: options.SharedNetwork = options.Switch.OFF,
+    pass_mark: options.PassMark = 0,
     sample: options.Sample = None,
     seed: options.Seed = 0,
     budget: options.Budget = None,
-    sentences: given.Sentences = "3",
+    sentences: options.Sentences = None,
     cases: given.Cases = "ガ",
     following: given.Following = 0,
-    price: Annotated[int, typer.Option(help="Yen per set.")] = 10,
-    time_limit: Annotated[int, typer.Option(help="Minutes per set.")] = 30,
-    notice: Annotated[str, typer.Option(help="Shown on the workers' first page.")] = "",
+    keep_speaker_names: options.KeepSpeakerNames = options.Switch.OFF,
+    price: options.Price = 10,
+    fee: options.Fee = 0,
+    time_limit: options.TimeLimit = 30,
+    notice: options.Notice = "",
 ) -> None:
     """Create a campaign, as a draft."""
     campaigns.create_campaign(
@@ -46,10 +52,13 @@ def create(
         seed=seed,
         budget=budget,
         set_size=set_size,
-        sentences=given.parse_sentences(sentences),
+        **({} if sentences is None else {"sentences": given.parse_sentences(sentences)}),
         cases=list(given.parse_cases(cases)),
         following=following,
         price_per_set=price,
+        fee=fee,
+        shared_network=shared_network == options.Switch.ON,
+        keep_speaker_names=keep_speaker_names == options.Switch.ON,
         time_limit=time_limit,
         notice=notice,
     )
@@ -57,9 +66,11 @@ def create(
 
 
 @app.command("list")
-def list_campaigns() -> None:
+def list_campaigns(
+    archived: Annotated[bool, typer.Option("--archived", help="List the archive instead.")] = False,
+) -> None:
     """Print each campaign's name and state."""
-    for campaign in Campaign.objects.order_by("id"):
+    for campaign in Campaign.objects.filter(archived=archived, deleted=False).order_by("id"):
         print(campaign.name, campaign.state, sep="\t")
 
 
@@ -90,9 +101,27 @@ def close(name: Name) -> None:
 
 
 @app.command()
-def threshold(name: Name, level: float) -> None:
-    """Change the votes that an answer needs; under the other rules, the confidence level."""
-    campaigns.change_level(campaign=campaign_named(name), user=None, level=level)
+def archive(
+    name: Name,
+    undo: Annotated[bool, typer.Option("--undo", help="Take it out of the archive.")] = False,
+) -> None:
+    """Close the campaign and take it out of the list. Everything in it is kept."""
+    campaigns.set_archived(campaign=campaign_named(name), user=None, archived=not undo)
+
+
+@app.command()
+def delete(
+    name: Name,
+    yes: Annotated[bool, typer.Option("--yes", help="Without it, only say what would go.")] = False,
+) -> None:
+    """Delete the campaign for good, with its texts, votes, releases and models."""
+    campaign = campaign_named(name)
+    counts = contents_of(campaign)._asdict().items()
+    held = ", ".join(f"{kind.replace('_', ' ')}: {count:,}" for kind, count in counts if count)
+    if not yes:
+        sys.exit(f"Error: add --yes to delete {campaign.name} for good ({held or 'empty'}).")
+    deletion.delete_campaign(campaign=campaign, typed_name=campaign.name, seconds=math.inf)
+    say(f"Deleted {campaign.name} ({held or 'empty'}).")
 
 
 def _set_state(name: str, state: Campaign.State) -> Campaign:

@@ -1,4 +1,4 @@
-"""The settings that `create` and `simulate` both take."""
+"""The options by which `create`, `set` and `simulate` take a campaign's settings."""
 
 from enum import StrEnum
 from typing import Annotated, Any
@@ -25,6 +25,30 @@ QualityControl = Annotated[
 Sample = Annotated[int | None, typer.Option(help="Ask only this many questions, at random.")]
 Seed = Annotated[int, typer.Option(help="The seed of all that is random.")]
 Budget = Annotated[int | None, typer.Option(help="Give out no sets beyond this many yen.")]
+SetSize = Annotated[int, typer.Option(help="Questions per set.")]
+Price = Annotated[int, typer.Option(help="Yen per set.")]
+Fee = Annotated[float, typer.Option(help="The marketplace's fee in percent, for the estimate.")]
+TimeLimit = Annotated[int, typer.Option(help="Minutes per set.")]
+Notice = Annotated[str, typer.Option(help="Shown on the workers' first page.")]
+PassMark = Annotated[int, typer.Option(help="Right answers needed in practice.")]
+SharedNetwork = Annotated[
+    Switch,
+    typer.Option(
+        case_sensitive=False, help="Workers at one address are different people, as in a class."
+    ),
+]
+KeepSpeakerNames = Annotated[
+    Switch,
+    typer.Option(case_sensitive=False, help="Off gives a dialogue's speakers neutral names."),
+]
+Sentences = Annotated[
+    str | None,
+    typer.Option(
+        metavar="N|all",
+        help="Cut raw text after this many sentences.",
+        show_default="3, but dialogues stay whole",
+    ),
+]
 
 
 def voting(votes: int, threshold: int | None, rule: str, quality_control: Switch) -> dict[str, Any]:

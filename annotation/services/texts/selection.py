@@ -1,21 +1,78 @@
-"""Which of a campaign's questions are asked."""
+"""Choosing which of a campaign's questions are asked: exclusions, and the random sample."""
 
 import heapq
 
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
-from annotation.models import Campaign, Document, Question
+from annotation.models import Campaign, Document, Event, Exclusion, Question
 from annotation.models.tokens import digest
-from annotation.selectors.questions import BELONGS, EXCLUDED, built_questions, questions_of
+from annotation.selectors.questions import (
+    BELONGS,
+    EXCLUDED,
+    built_questions,
+    documents_of,
+    question_name,
+    questions_of,
+)
+from annotation.selectors.search import Search, found_by
 from annotation.services.voting import places
 
 
-def set_excluded(*, target: Question | Document, excluded: bool) -> None:
-    """Leave a question or a whole document out of sets and releases. Its votes are kept."""
+def set_excluded(*, target: Question | Document, excluded: bool, user: User | None = None) -> None:
+    """Leave a question or a whole document out of sets and releases, or take it in again.
+
+    Its votes are kept.
+    """
+    if isinstance(target, Document):
+        document, details = target, {"document": target.name}
+    else:
+        document, details = target.document, {"question": question_name(target.id)}
     with places.locked(target.campaign_id) as campaign:
-        target.excluded = excluded
-        target.save(update_fields=["excluded"])
-        refresh_asked(campaign, target if isinstance(target, Document) else target.document)
+        row = type(target).objects.filter(id=target.id, excluded=not excluded)
+        if row.update(excluded=excluded):
+            action = Event.Action.EXCLUDED if excluded else Event.Action.INCLUDED
+            campaign.events.create(user=user, action=action, details=details)
+            refresh_asked(campaign, document)
+    target.excluded = excluded
+
+
+def exclude_found(*, campaign: Campaign, search: Search, user: User | None) -> Exclusion:
+    """Exclude every question that the search finds, as one step that can be undone."""
+    if not search.criteria:
+        raise ValidationError(_("Say what to look for first, or every question would go."))
+    found = found_by(search, built_questions(campaign)).exclude(EXCLUDED)
+    ids = list(found.values_list("id", flat=True))
+    if not ids:
+        raise ValidationError(_("The search finds no question that is not excluded already."))
+    with places.locked(campaign.id) as campaign:
+        _mark(campaign, ids, excluded=True)
+        details = {"questions": len(ids), **search.criteria}
+        campaign.events.create(user=user, action=Event.Action.EXCLUDED, details=details)
+        return campaign.exclusions.create(search=search.criteria, question_ids=ids, size=len(ids))
+
+
+def undo_exclusion(*, exclusion: Exclusion, user: User | None) -> int:
+    """Include again the questions that this step excluded, and return how many there were."""
+    with places.locked(exclusion.campaign_id) as campaign:
+        step = campaign.exclusions.filter(id=exclusion.id).first()
+        if step is None:  # it was undone meanwhile
+            return 0
+        step.delete()
+        return _include(campaign, step.question_ids, step.search, user)
+
+
+def include_found(*, campaign: Campaign, search: Search, user: User | None) -> int:
+    """Include again the excluded questions that the search finds, and return how many.
+
+    An excluded document stays excluded.
+    """
+    found = found_by(search, built_questions(campaign)).filter(excluded=True)
+    ids = list(found.values_list("id", flat=True))
+    with places.locked(campaign.id) as campaign:
+        return _include(campaign, ids, search.criteria, user)
 
 
 def refresh_asked(campaign: Campaign, only: Document | None = None) -> None:
@@ -23,6 +80,8 @@ def refresh_asked(campaign: Campaign, only: Document | None = None) -> None:
 
     `only` is the one document that has changed. A sample is always drawn afresh.
     """
+    if only is None:
+        _note_dialogue_share(campaign)
     wanted = built_questions(campaign).exclude(EXCLUDED)
     asked = questions_of(campaign)
     if campaign.sample_size is None:
@@ -36,6 +95,32 @@ def refresh_asked(campaign: Campaign, only: Document | None = None) -> None:
     for changed, value in ((before - sample, False), (sample - before, True)):
         for ids in places.batches(changed):
             Question.objects.filter(id__in=ids).update(asked=value)
+
+
+def _include(
+    campaign: Campaign, ids: list[int], criteria: dict[str, object], user: User | None
+) -> int:
+    included = _mark(campaign, ids, excluded=False)
+    if included:
+        details = {"questions": included, **criteria}
+        campaign.events.create(user=user, action=Event.Action.INCLUDED, details=details)
+    return included
+
+
+def _mark(campaign: Campaign, ids: list[int], *, excluded: bool) -> int:
+    """Set the questions' `excluded`, and return how many changed. Needs the campaign's lock."""
+    to_change = Question.objects.filter(excluded=not excluded)
+    changed = sum(
+        to_change.filter(id__in=batch).update(excluded=excluded) for batch in places.batches(ids)
+    )
+    refresh_asked(campaign)
+    return changed
+
+
+def _note_dialogue_share(campaign: Campaign) -> None:
+    documents = documents_of(campaign)
+    campaign.dialogue_share = documents.exclude(turns=[]).count() / max(documents.count(), 1)
+    campaign.save(update_fields=["dialogue_share"])
 
 
 def _sample(campaign: Campaign, questions: QuerySet[Question], size: int) -> set[int]:

@@ -1,13 +1,8 @@
-"""The list of campaigns, and one campaign's overview and settings."""
+"""The list of campaigns, creating one, and a campaign's Overview."""
 
-from collections.abc import Callable, Iterator
-from pathlib import PurePath
 from typing import Any
 
-from django import forms
-from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db.models import Count, Q, Sum
 from django.http import HttpResponseBadRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -15,76 +10,33 @@ from django.views.decorators.http import require_POST
 
 from annotation.models import Campaign, Job, Role
 from annotation.selectors.accounts import campaigns_of, may_create_campaigns
-from annotation.selectors.decisions import Status, status_counts
+from annotation.selectors.decisions import Status, awaiting_review, status_counts
 from annotation.selectors.links import workers_link
-from annotation.selectors.progress import progress_of
+from annotation.selectors.progress import progress_of, totals_by_campaign
 from annotation.selectors.sets import set_with_code
-from annotation.services import campaigns, samples
+from annotation.services import campaigns, deletion, samples
 from annotation.web.managers.access import UserRequest, campaign_page, creates_campaigns
+from annotation.web.managers.settings import CampaignForm
 from annotation.web.managers.texts import ReadingForm, upload_from
 from annotation.web.tabs import home_of
 
-SECTIONS = (
-    (_("Votes and pay"), ("quota", "set_size", "price_per_set", "fee", "time_limit", "budget")),
-    (_("Workers"), ("notice",)),
-    (_("Decisions"), ("rule", "threshold", "confidence")),
-    (_("Quality"), ("quality_control", "shared_network", "pass_mark", "sample_size", "seed")),
-    (
-        _("Questions from new uploads"),
-        ("cases", "sentences", "cuts_dialogues", "following", "keep_speaker_names"),
-    ),
-)
-
-
-class CampaignForm(forms.ModelForm):  # type: ignore[type-arg]
-    cases = forms.MultipleChoiceField(
-        label=_("Ask about"),
-        choices=[("ガ", _("ガ (subject)")), ("ヲ", _("ヲ (object)")), ("ニ", _("ニ (goal)"))],
-        initial=["ガ"],
-        widget=forms.CheckboxSelectMultiple,
-    )
-
-    class Meta:
-        model = Campaign
-        fields = ("name", *(name for _title, names in SECTIONS for name in names))
-        widgets = dict.fromkeys(
-            ("notice", "guideline", "consent_text"), forms.Textarea({"rows": 3})
-        )
-
-    def sections(self) -> Iterator[tuple[Any, list[forms.BoundField]]]:
-        return ((title, [self[name] for name in names]) for title, names in SECTIONS)
-
-    def submit(self, service: Callable[..., Campaign], **arguments: Any) -> Campaign | None:
-        if not self.is_valid():
-            return None
-        try:
-            return service(**arguments, **self.cleaned_data)
-        except ValidationError as refusal:
-            self.add_error(None, refusal)
-            return None
-
 
 class NewCampaignForm(CampaignForm):
-    name = forms.CharField(
-        label=_("name"), required=False, help_text=_("Leave empty to use the file's name.")
-    )
-
-    def clean_name(self) -> str:
-        file_name = getattr(self.files.get("files"), "name", "")
-        if name := self.cleaned_data["name"] or PurePath(file_name).stem[:100]:
-            return name
-        raise ValidationError(_("Choose a file, or give the campaign a name."))
+    def __init__(self, *sent: Any) -> None:
+        super().__init__(Campaign(), *sent)
+        name = self.fields["name"]
+        name.required, name.help_text = False, _("Leave empty to use the file's name.")
 
 
 def campaign_list(request: UserRequest) -> HttpResponseBase:
-    asked = Q(questions__asked=True)
-    listed = campaigns_of(request.user).annotate(
-        question_count=Count("questions", filter=asked),
-        votes=Sum("questions__counted", filter=asked, default=0),
-        votes_wanted=Sum("questions__quota", filter=asked, default=1),
-    )
+    shows_archive = "archived" in request.GET
+    mine = campaigns_of(request.user)
+    listed = list(mine.filter(archived=shows_archive))
+    totals = totals_by_campaign(listed)
     context = {
-        "campaigns": [(c, Role(c.role), home_of(c.id, c.role)) for c in listed],  # type: ignore[attr-defined]
+        "campaigns": [(c, Role(c.role), home_of(c.id, c.role), totals.get(c.id)) for c in listed],  # type: ignore[attr-defined]
+        "shows_archive": shows_archive,
+        "archived": mine.filter(archived=True).count(),
         "may_create": may_create_campaigns(request.user),
     }
     return render(request, "managers/campaigns.html", context)
@@ -92,17 +44,20 @@ def campaign_list(request: UserRequest) -> HttpResponseBase:
 
 @creates_campaigns
 def new_campaign(request: UserRequest) -> HttpResponseBase:
-    def create(**settings: Any) -> Campaign:
-        campaign = campaigns.create_campaign(user=request.user, **settings)
-        try:
-            if request.FILES:
+    def create(name: str = "", **changes: Any) -> Campaign:
+        file_names = [file.name or "" for file in request.FILES.getlist("files")]
+        if not name and not file_names:
+            raise ValidationError({"name": _("Choose a file, or give the campaign a name.")})
+        name = name or campaigns.name_after_files(file_names)
+        # The threshold stands as it is shown, and is not the service's half of the votes.
+        settings = {"threshold": form.cleaned_data["threshold"], **changes}
+        campaign = campaigns.create_campaign(user=request.user, name=name, **settings)
+        if file_names:
+            with deletion.deleted_on_failure(campaign):
                 upload_from(request, campaign)
-        except ValidationError:
-            campaign.delete()  # a transaction would lock SQLite while large files are copied
-            raise
         return campaign
 
-    form = NewCampaignForm(request.POST or None, request.FILES or None)
+    form = NewCampaignForm(request.POST or None)
     if campaign := form.submit(create):
         return redirect("texts", campaign.id)
     return render(request, "managers/new_campaign.html", {"form": form, "reading": ReadingForm()})
@@ -118,11 +73,10 @@ def new_sample(request: UserRequest) -> HttpResponseBase:
 @campaign_page()
 def overview(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
     shown = [Job.Kind.IMPORT, Job.Kind.SIMULATE]
-    counts = status_counts(campaign)
     context = {
         "progress": progress_of(campaign),
-        "labels": counts[Status.ACCEPTED],
-        "unsettled": counts[Status.UNDECIDED] + counts[Status.OTHER],
+        "labels": status_counts(campaign)[Status.ACCEPTED],
+        "unsettled": awaiting_review(campaign).exists(),
         "link": workers_link(campaign),
         "job": campaign.jobs.filter(kind__in=shown, state__in=Job.UNFINISHED).first(),
     }
@@ -139,13 +93,3 @@ def change_state(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
     state = Campaign.State(request.POST["state"])
     campaigns.set_state(campaign=campaign, user=request.user, state=state)
     return redirect("overview", campaign.id)
-
-
-@campaign_page()
-def settings(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
-    # A form writes into its instance, and the page around it must keep showing what is saved.
-    form = CampaignForm(request.POST or None, instance=Campaign.objects.get(id=campaign.id))
-    if form.submit(campaigns.change_settings, campaign=campaign, user=request.user):
-        messages.success(request, _("The settings are saved."))
-        return redirect("settings", campaign.id)
-    return render(request, "managers/settings.html", {"form": form})

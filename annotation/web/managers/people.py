@@ -1,6 +1,7 @@
-"""A campaign's members and invitations."""
+"""The People page: a campaign's members and invitations."""
 
 from django import forms
+from django.contrib.auth.models import User
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -8,10 +9,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation.models import Campaign, Invitation, Role
-from annotation.selectors.accounts import open_invitations, role_in
+from annotation.selectors.accounts import invitation_for, open_invitations, role_in
 from annotation.selectors.links import link_to
 from annotation.services import teams
 from annotation.web.managers.access import UserRequest, campaign_page
+from annotation.web.managers.new_secrets import new_secret, secret_to_show
 
 
 class InvitationForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -25,16 +27,19 @@ class InvitationForm(forms.ModelForm):  # type: ignore[type-arg]
 @campaign_page()
 @never_cache
 def people(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
-    blank = InvitationForm(initial={"role": Role.REVIEWER})
-    form, link = InvitationForm(request.POST) if request.POST else blank, None
+    form = InvitationForm(request.POST or None, initial={"role": Role.REVIEWER})
     if form.is_valid():
-        token = teams.invite(campaign=campaign, user=request.user, **form.cleaned_data)
-        form, link = blank, link_to("invitation", token)
+        token, showing = new_secret(request)
+        teams.invite(campaign=campaign, user=request.user, token=token, **form.cleaned_data)
+        return showing
+    token = secret_to_show(request)
+    members = campaign.memberships.filter(user__is_superuser=False)
     context = {
         "form": form,
-        "link": link,
+        "link": link_to("invitation", token) if invitation_for(token) else None,
+        "administrators": User.objects.filter(is_superuser=True).order_by("id"),
         "roles": Role.choices,
-        "memberships": campaign.memberships.select_related("user").order_by("id"),
+        "memberships": members.select_related("user").order_by("id"),
         "invitations": open_invitations().filter(campaign=campaign),
     }
     return render(request, "managers/people.html", context)
@@ -44,10 +49,11 @@ def people(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
 @require_POST
 def change_member(request: UserRequest, campaign: Campaign, member_id: int) -> HttpResponseBase:
     membership = get_object_or_404(campaign.memberships, id=member_id)
-    role = None
-    if "remove" not in request.POST:
+    if "remove" in request.POST:
+        teams.remove_member(membership=membership, user=request.user)
+    else:
         role = Role(InvitationForm.base_fields["role"].clean(request.POST.get("role")))
-    teams.change_role(membership=membership, role=role, user=request.user)
+        teams.change_role(membership=membership, role=role, user=request.user)
     if role_in(campaign, request.user) != Role.MANAGER:
         return redirect("campaigns")
     return redirect("people", campaign.id)
@@ -56,6 +62,6 @@ def change_member(request: UserRequest, campaign: Campaign, member_id: int) -> H
 @campaign_page()
 @require_POST
 def uninvite(request: UserRequest, campaign: Campaign, invitation_id: int) -> HttpResponseBase:
-    invitation = get_object_or_404(campaign.invitations, id=invitation_id)
+    invitation = get_object_or_404(campaign.invitations, id=invitation_id, used_by=None)
     teams.cancel_invitation(invitation=invitation, user=request.user)
     return redirect("people", campaign.id)

@@ -1,4 +1,4 @@
-"""The chart, the threshold, and each question's votes."""
+"""The Results page: the chart, the threshold, and each question's votes."""
 
 from typing import Any
 
@@ -10,21 +10,29 @@ from django.views.decorators.http import require_POST
 from annotation.models import Campaign
 from annotation.selectors import decisions
 from annotation.selectors.decisions import Decided, Status
+from annotation.selectors.reviews import reviewed
+from annotation.selectors.search import found_by, listed
 from annotation.services.campaigns import change_level
 from annotation.web import charts
 from annotation.web.cards import card_of, label_of
 from annotation.web.managers.access import UserRequest, back, campaign_page, page_of
+from annotation.web.managers.search import search_in
 
 
 @campaign_page()
 def results(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
     questions = decisions.decided_questions(campaign)
-    if request.GET.get("status") in Status.values:
-        questions = questions.filter(status=request.GET["status"])
-    page = page_of(request, questions)
+    found = found_by(search_in(request.GET), questions)
+    status = request.GET.get("status")
+    if status in Status.values:
+        found = found.filter(status=status)
+    elif status == "reviewed":
+        found = found.exclude(review=None)
+    page = page_of(request, listed(found).select_related("review__reviewer"))
     context = {
         "columns": charts.columns(decisions.labels_by_level(campaign), campaign.level),
         "counts": decisions.status_counts(campaign),
+        "reviewed": reviewed(campaign).count(),
         "page": page,
         "results": results_of(campaign, list(page)),
     }
@@ -40,6 +48,7 @@ def change_threshold(request: UserRequest, campaign: Campaign) -> HttpResponseBa
 
 
 def results_of(campaign: Campaign, questions: list[Decided]) -> list[dict[str, Any]]:
+    """What a page shows of each question: its card, its votes and its label."""
     typed = decisions.typed_answers(questions)
     shown = []
     for question in questions:

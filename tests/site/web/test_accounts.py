@@ -73,7 +73,8 @@ def test_changing_a_password_needs_the_old_one_and_keeps_only_this_session(user)
 
 def test_a_token_is_shown_once_stored_hashed_and_can_be_revoked(user):
     browser = browser_of(user)
-    secret = re.search(r"darega_[\w-]+", browser.post(reverse("account"), {"name": "ci"}).text)[0]
+    page = browser.post(reverse("account"), {"name": "ci"}, follow=True)
+    secret = re.search(r"darega_[\w-]+", page.text)[0]
     assert campaigns_for(secret).status_code == 200
     assert secret not in browser.get(reverse("account")).text + str(ApiToken.objects.values().get())
     browser.post(reverse("revoke-token", args=[ApiToken.objects.get(last_used__isnull=False).id]))
@@ -86,7 +87,13 @@ def test_the_command_makes_an_account_and_a_token_for_a_script(db):
     darega_user("create", "script", "--campaign", campaign.name)
     secret = darega_user("token", "script")
     assert campaigns_for(secret).json()["results"] == [
-        {"id": campaign.id, "name": campaign.name, "state": "draft", "role": "researcher"}
+        {
+            "id": campaign.id,
+            "name": campaign.name,
+            "state": "draft",
+            "archived": False,
+            "role": "researcher",
+        }
     ]
     assert darega_user("list") == f"script\tresearcher of {campaign.name}"
     darega_user("revoke-tokens", "script")

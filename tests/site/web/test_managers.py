@@ -19,7 +19,7 @@ def test_the_first_managers_link_works_once_and_only_the_newest(transactional_db
     older, newer = (reverse("invitation", args=[invite_first_manager()]) for _ in "12")
     assert client.post(older, ACCOUNT).status_code == 404
     assert client.post(newer, ACCOUNT).status_code == 302
-    assert client.post(newer, ACCOUNT | {"username": "second"}).status_code == 404
+    assert Client().post(newer, ACCOUNT | {"username": "second"}).status_code == 404
     assert User.objects.get().is_superuser
     assert invite_first_manager() is None
 
@@ -36,10 +36,13 @@ def test_a_new_campaign_needs_only_a_file_or_only_a_name(manager, manager_client
     assert "at most 100" in new_campaign(manager_client, name="あ" * 101).text
     new_campaign(manager_client, name="empty")
     new_campaign(manager_client, files=SimpleUploadedFile("日記.txt", b"a"), unit="line")
-    taken = new_campaign(manager_client, files=SimpleUploadedFile("日記.csv", b"a"))
-    assert "this name exists" in taken.text
+    assert "this name exists" in new_campaign(manager_client, name="日記").text
+    new_campaign(manager_client, files=SimpleUploadedFile("日記.tar.gz", b"a"))
+    files = [SimpleUploadedFile(name, b"a") for name in ("v1.2.txt", "x.txt", "y.txt")]
+    new_campaign(manager_client, files=files)
     made = Campaign.objects.order_by("id").values_list("name", "uploads__options__unit")
-    assert list(made)[1:] == [("empty", None), ("日記", "line")]
+    assert list(made)[1:3] == [("empty", None), ("日記", "line")]
+    assert [name for name, _ in made[3:]] == ["日記 2", "v1.2 and 2 more"]
 
 
 def test_no_campaign_is_left_when_its_files_cannot_be_kept(manager, manager_client, monkeypatch):

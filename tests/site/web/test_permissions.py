@@ -14,6 +14,8 @@ from annotation.services.jobs import lifecycle
 from annotation.services.marketplaces import orders
 from annotation.services.releases import sharing
 from annotation.services.training import corpora, predictions, trainings
+from annotation.services.voting.answers import Answer
+from annotation.services.voting.reviews import review_question
 from tests.site import builders
 from tests.site.teams import bearer, browser_of, member, released
 
@@ -38,7 +40,11 @@ ALLOWED = {
     **each(MANAGERS, "overview change-state settings texts change-upload job questions exclude"),
     **each(MANAGERS, "results change-threshold quality workers change-worker publish share"),
     **each(MANAGERS, "people change-member uninvite log"),
-    **each(REVIEWERS, "reviews review"),
+    **each(MANAGERS, "archive delete-campaign exclude-found undo-exclusion api-archive"),
+    **each(MANAGERS, "api-search api-doubtful api-predicates api-excluded api-inclusions"),
+    **each(MANAGERS, "api-exclusions api-exclusion api-members api-member"),
+    **each(MANAGERS, "api-invitations api-invitation"),
+    **each(REVIEWERS, "reviews review api-reviews api-review api-review-queue"),
     **each(RESEARCHERS, "releases download"),
     **each(MANAGERS, "api-campaign api-state api-uploads api-upload api-jobs api-job api-votes"),
     **each(MANAGERS, "api-questions api-question api-workers api-worker api-block api-restore"),
@@ -88,11 +94,16 @@ def things_in(campaign, manager):
     study = orders.set_study(
         campaign=campaign, id_parameter="id", completion_url="https://example.org/"
     )
+    question = campaign.questions.get()
+    exclusion = campaign.exclusions.create(search={"words": "本"}, question_ids=[], size=0)
+    reviewer = campaign.memberships.get(role="reviewer").user
+    review_question(question=question, user=reviewer, answer=Answer((0,)), is_check=False)
     return researchers_things(campaign, release) | {
+        "exclusion_id": exclusion.id,
         "campaign_id": campaign.id,
         "upload_id": campaign.uploads.get().id,
         "job_id": release.job_id,
-        "question_id": campaign.questions.get().id,
+        "question_id": question.id,
         "worker_id": vote_set.worker_id,
         "number": release.number,
         "member_id": campaign.memberships.latest("id").id,

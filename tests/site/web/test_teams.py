@@ -28,7 +28,7 @@ def test_an_invited_colleague_lands_on_their_page_and_is_offered_no_other(
     manager, manager_client, role, pages
 ):
     campaign = builders.draft_campaign(manager)
-    page = manager_client.post(reverse("people", args=[campaign.id]), {"role": role})
+    page = manager_client.post(reverse("people", args=[campaign.id]), {"role": role}, follow=True)
     link, colleague = re.search(r"/join/[\w-]+/", page.text)[0], Client()
     landing = colleague.post(link, ACCOUNT, follow=True)
 

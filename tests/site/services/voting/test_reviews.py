@@ -20,7 +20,9 @@ def review(manager):
     return answer
 
 
-def test_a_marked_span_is_exported_as_the_reviewers_and_can_be_undone(make_campaign, review):
+def test_a_marked_span_is_exported_as_the_reviewers_and_can_be_undone(
+    make_campaign, manager, review
+):
     campaign = make_campaign(1, quota=2)
     vote(campaign, OTHER, times=2)
     assert awaiting_review(campaign).count() == 1
@@ -32,7 +34,7 @@ def test_a_marked_span_is_exported_as_the_reviewers_and_can_be_undone(make_campa
     assert (record["source"], record["votes"][-2:]) == ("reviewer", [2, 0])
     assert 'target="妹" sid="doc0-1" id="1"' in "".join(exports.FORMATS["knp"](campaign))
     assert not awaiting_review(campaign).exists()
-    undo_review(question=question)
+    undo_review(question=question, user=manager)
     assert exported(campaign)[0]["status"] == "other"
 
 
