@@ -7,7 +7,7 @@ from collections.abc import Callable
 from django.utils import timezone
 
 from annotation.models import Job, VoteSet
-from annotation.services import simulations
+from annotation.services import deletion, simulations
 from annotation.services.jobs import lifecycle
 from annotation.services.releases import publishing
 from annotation.services.texts import imports
@@ -82,3 +82,4 @@ def _tidy() -> None:
             places.end_overdue_leases(campaign)
     screening.queue_assessments()
     predictions.forget_old_predictions()
+    deletion.purge_deleted(seconds=2)
