@@ -1,6 +1,7 @@
 """The tables of questions, and of reviewers' answers to them."""
 
 from collections.abc import Iterable, Sized
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -8,6 +9,7 @@ from django.db.models import F, Q
 
 from annotation.models.campaigns import Campaign
 from annotation.models.documents import Document
+from nlp.questions import records
 from nlp.questions.records import FIXED_OPTIONS, Kind, Option
 
 HAS_ROOM = Q(asked=True, free__gt=0)
@@ -61,7 +63,7 @@ class Question(models.Model):
     # Its options, which ticks point into: first the phrases, then the fixed ones.
     phrases = models.JSONField()  # [start, end, phrase] of each
     fixed_kinds = models.JSONField(default=present_fixed_kinds)
-    # Set only in a made check: the written subject, from `blank` to here, is not shown.
+    # Set only in a made check: the text from `blank` to here is left out of what is shown.
     hidden_end = models.PositiveIntegerField(null=True)
 
     doubt = models.FloatField(default=0)  # the analyser's probability that nothing is omitted
@@ -113,6 +115,27 @@ class Question(models.Model):
             ),
             models.Index(name="checks", fields=["campaign", "id"], condition=CAN_CHECK),
         ]
+
+    @classmethod
+    def from_record(cls, document: Document, record: records.Question, **more: Any) -> "Question":
+        """An unsaved row for a question that was built from this document."""
+        return cls(
+            campaign_id=document.campaign_id,
+            document=document,
+            case=record.case,
+            phrase=record.phrase,
+            start=record.predicate.start,
+            end=record.predicate.end,
+            wording=record.wording,
+            blank=record.blank,
+            excerpt=document.text[record.shown.start : record.shown.end],
+            excerpt_start=record.shown.start,
+            phrases=[[o.start, o.end, o.phrase] for o in record.options if o.kind == Kind.PHRASE],
+            fixed_kinds=[o.kind.value for o in record.options if o.kind != Kind.PHRASE],
+            doubt=record.doubt,
+            tally=[0] * len(record.options),
+            **more,
+        )
 
     @property
     def options(self) -> tuple[Option, ...]:

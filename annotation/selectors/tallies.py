@@ -1,6 +1,5 @@
-"""What a question's counted votes amount to, under the campaign's rule. It writes nothing."""
+"""What a question's counted votes amount to under the campaign's rule. It writes nothing."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -14,63 +13,68 @@ from nlp.aggregation.threshold import decide_by_votes
 from nlp.questions.experts import ExpertAnswer
 from nlp.questions.records import FIXED_OPTIONS, UNSPECIFIED_TYPES, Kind
 
-UNANIMOUS_VOTES = 3
+UNANIMOUS_VOTERS = 3  # make a finished question a check
 
 
 class Cast(NamedTuple):
+    """A counted or spare vote, as far as a tally needs it."""
+
     id: int
     ballot: Ballot
     unspecified_type: str
+    address: str  # blank where addresses are not limited, and for a vote that is exempt
 
 
 class Facts(NamedTuple):
     """What is known of a question besides its votes."""
 
     kinds: Sequence[Kind]
-    held: int
-    expert: list[Any] | None
-    review_ticks: list[int] | None
-    review_is_check: bool | None
+    held: int = 0
+    expert: list[Any] | None = None
+    review_ticks: list[int] | None = None
+    review_is_check: bool | None = None
 
 
 class Derived(NamedTuple):
-    """Columns of Question, in the order of `statements.SAVE_DERIVED`."""
+    """The columns of Question that follow from its votes."""
 
     quota: int
     counted: int
-    tally: str
-    strengths: str
+    tally: list[int]
+    strengths: list[tuple[int, float]]
     support: float
     winner: str
     unspecified_type: str
-    check_answer: str | None
+    check_answer: list[int] | None
     expert_kind: str
     mistaken_for: str
 
 
 def first_quota(campaign: Campaign) -> int:
-    unvoted = Facts([option.kind for option in FIXED_OPTIONS], 0, None, None, None)
-    return wanted(campaign, unvoted, [], NO_FIT)
+    """The places that a question has before its first vote."""
+    return wanted(campaign, Facts([option.kind for option in FIXED_OPTIONS]), [], NO_FIT)
 
 
 def wanted(campaign: Campaign, facts: Facts, counted: list[Cast], skills: Skills) -> int:
     """How many more votes the question should get."""
+    room = campaign.quota - len(counted)
     if facts.review_ticks is not None:
         return 0
-    if campaign.rule != Campaign.Rule.ADAPTIVE:
-        return campaign.quota - len(counted)
-    return votes_wanted(facts.kinds, [cast.ballot for cast in counted], skills, campaign.quota)
+    if not campaign.stops_early:
+        return room
+    ballots = [cast.ballot for cast in counted]
+    more = votes_wanted(facts.kinds, ballots, skills, campaign.quota)
+    if more or room <= 0:
+        return more
+    decision = weighted.decide(facts.kinds, ballots, skills)
+    return 1 if _rests_on_one_address(decision, counted) else 0
 
 
 def derive(campaign: Campaign, facts: Facts, counted: list[Cast], skills: Skills) -> Derived:
-    kinds, ballots = facts.kinds, [cast.ballot for cast in counted]
-    if campaign.rule == Campaign.Rule.THRESHOLD:
-        decision = decide_by_votes(ballots)
-    elif len(ballots) == 1 < campaign.quota:  # unopposed, it would pass at most levels
-        decision = Decision({})
-    else:
-        decision = weighted.decide(kinds, ballots, skills)
-    ticks = Counter(tick for ballot in ballots for tick in ballot.ticks)
+    """Work out a question's tally, its decision at every level, and the places that it needs."""
+    kinds = facts.kinds
+    decision = _decide(campaign, facts, counted, skills)
+    ticks = Counter(tick for cast in counted for tick in cast.ballot.ticks)
     types = Counter(cast.unspecified_type for cast in counted if cast.unspecified_type)
     labels = [
         (option, decision.strengths[option])
@@ -78,7 +82,6 @@ def derive(campaign: Campaign, facts: Facts, counted: list[Cast], skills: Skills
         if kinds[option] not in (Kind.NONE, Kind.OTHER)
     ]
     more = max(wanted(campaign, facts, counted, skills), facts.held)
-    check = check_answer(facts, ticks, 0 if more else len(counted))
     expert_kind = mistaken_for = ""
     if facts.expert and labels:
         expert, (strongest, _) = ExpertAnswer(*facts.expert), labels[0]
@@ -87,31 +90,74 @@ def derive(campaign: Campaign, facts: Facts, counted: list[Cast], skills: Skills
     return Derived(
         quota=len(counted) + more,
         counted=len(counted),
-        tally=json.dumps([ticks[option] for option in range(len(kinds))]),
-        strengths=json.dumps(labels),
+        tally=[ticks[option] for option in range(len(kinds))],
+        strengths=labels,
         support=decision.support,
-        winner=_winner(kinds, decision),
+        winner=_winner(kinds, decision).value,
         unspecified_type=max(UNSPECIFIED_TYPES, key=types.__getitem__) if types else "",
-        check_answer=json.dumps(check) if check else None,
+        check_answer=answer_as_check(campaign, facts, [] if more else counted),
         expert_kind=expert_kind,
         mistaken_for=mistaken_for,
     )
 
 
-def check_answer(facts: Facts, ticks: Counter[int], final_votes: int) -> list[int] | None:
-    """The right options, if the question can check workers.
+def check_answer(facts: Facts, *_: object) -> list[int] | None:
+    return answer_as_check(Campaign(), facts)
 
-    Only phrases can: honest workers often differ over 著者, 読者 and 不特定.
+
+def answer_as_check(
+    campaign: Campaign, facts: Facts, final_votes: Sequence[Cast] = ()
+) -> list[int] | None:
+    """The right options, if the question can serve as a check.
+
+    They are a reviewer's, or else an expert's, or else those of unanimous voters, and they must
+    all be phrases. A simulation stands for a campaign on raw text, so it does without the experts.
     """
-    answer: list[int] = []
     if facts.review_ticks is not None:
         answer = facts.review_ticks if facts.review_is_check else []
-    elif facts.expert:
+    elif facts.expert and not campaign.simulation:
         answer = ExpertAnswer(*facts.expert).options
-    elif final_votes >= UNANIMOUS_VOTES and final_votes in ticks.values():
-        answer = sorted(option for option, count in ticks.items() if 2 * count > final_votes)
-    phrases = facts.kinds.count(Kind.PHRASE)
-    return answer if answer and max(answer) < phrases else None
+    else:
+        answer = _unanimous_answer(final_votes)
+    if answer and all(facts.kinds[option] == Kind.PHRASE for option in answer):
+        return answer
+    return None
+
+
+def _decide(campaign: Campaign, facts: Facts, counted: list[Cast], skills: Skills) -> Decision:
+    """The rule's decision. Ticks from one address make a label only where one vote would."""
+    ballots = [cast.ballot for cast in counted]
+    if campaign.rule == Campaign.Rule.THRESHOLD:
+        strengths = decide_by_votes(ballots).strengths
+        lone = [option for option in strengths if _is_lone(option, counted)]
+        return Decision(strengths | dict.fromkeys(lone, 1))
+    decision = weighted.decide(facts.kinds, ballots, skills)
+    if campaign.quota == 1:
+        return decision
+    # A single vote is unopposed, and so would pass at most levels.
+    if len(ballots) == 1 or _rests_on_one_address(decision, counted):
+        return Decision({})
+    strengths = decision.strengths.items()
+    return Decision({o: strength for o, strength in strengths if not _is_lone(o, counted)})
+
+
+def _rests_on_one_address(decision: Decision, counted: Sequence[Cast]) -> bool:
+    return any(_is_lone(option, counted) for option in decision.accepted(decision.support))
+
+
+def _is_lone(option: int, counted: Sequence[Cast]) -> bool:
+    """Whether all the ticks for an option come from one address."""
+    addresses = {cast.address for cast in counted if option in cast.ballot.ticks}
+    return len(addresses) == 1 and "" not in addresses
+
+
+def _unanimous_answer(votes: Sequence[Cast]) -> list[int]:
+    """What most ticked, if enough independent voters all ticked one option."""
+    ticks = Counter(tick for cast in votes for tick in cast.ballot.ticks)
+    voters = len({cast.address or cast.ballot.worker for cast in votes})
+    if voters < UNANIMOUS_VOTERS or len(votes) not in ticks.values():
+        return []
+    return sorted(option for option, count in ticks.items() if 2 * count > len(votes))
 
 
 def _winner(kinds: Sequence[Kind], decision: Decision) -> Question.Winner:

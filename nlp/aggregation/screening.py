@@ -1,117 +1,210 @@
-"""Whether a worker is clearly answering at random, or always picking the same option.
+"""Weigh the evidence that a worker does not read the questions.
 
-Each suspicion is a sequential likelihood-ratio test against an honest worker, who tends to tick
-what the question's other voters ticked. Disagreeing where the others disagree too costs little,
-and a vote that nobody else has answered yet says nothing about randomness.
+Three things count against a worker: a failed check, going against a clear agreement of several
+independent voters, and impossible speed. 著者, 読者 and 不特定 are one answer here, since honest
+readers differ between them.
+
+The evidence is a log likelihood ratio against an honest worker, for each of two suspicions: that
+the ticks are random, and that they keep to one answer. Any other vote can only lower it, so giving
+one answer often, or differing from one or two people, never raises it.
 """
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from math import log
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
-RECENT = 100  # a worker's latest votes are enough, and good work long ago excuses nothing
-CLEARLY = log(100)  # odds against an honest worker at which one is stopped
+from nlp.questions.records import Kind
 
-_OWN_MIND = 2.5  # how many other voters an honest worker's own reading outweighs
+WINDOW = 100  # votes that are weighed together
+STOPPING_EVIDENCE = log(30)
+FEWEST_FAULTS = 2  # one slip stops nobody, however unlikely it looks
+
+FEWEST_IN_AGREEMENT = 3  # voters in good standing
+CLEAR_SHARE = 0.6  # of all the other voters
+# A stopped worker accuses nobody, but still casts doubt on an agreement. Otherwise the first few
+# arrivals could stop, one by one, everyone who differs from them.
+STOPPED_WEIGHT = 0.5
+
+CHECK_TRIALS, CHECK_PASS_RATE = 5, 0.6  # a check is poor if, of so many voters, fewer passed
+
+FEWEST_TIMED_QUESTIONS, LEAST_SECONDS = 5, 1.0  # in a set; for each of its questions
+
+_OWN_MIND = 2.0  # how many other voters an honest worker's own reading outweighs
 _CHECK_VOTERS = 10  # a check's answer counts as so many unanimous voters
-_HONEST_LEAN = 0.7  # an honest worker may give one answer this often: whole sites say 著者
-_HABIT = 0.95  # how often a same-option worker keeps to it
+_KEEPS_HABIT = 0.99  # the probability that a worker with a habit follows it
+
+# An answer is a phrase's position among the options, or one of these.
+_OUTSIDE, _NONE, _OTHER = -1, -2, -3
+_FIXED_ANSWERS: dict[str, int] = {
+    Kind.AUTHOR: _OUTSIDE,
+    Kind.READER: _OUTSIDE,
+    Kind.UNSPECIFIED: _OUTSIDE,
+    Kind.NONE: _NONE,
+    Kind.OTHER: _OTHER,
+}
+# How probable an honest worker's own reading is, by answer. The phrases share the rest.
+_OWN_READING = {_OUTSIDE: 0.4, _NONE: 0.05, _OTHER: 0.05}
+
+
+class Opinion(NamedTuple):
+    """What one independent voter ticked."""
+
+    ticks: Sequence[int]
+    stopped: bool = False
+
+    @property
+    def weight(self) -> float:
+        return STOPPED_WEIGHT if self.stopped else 1.0
 
 
 class Seen(NamedTuple):
     """A worker's vote, beside what else is known about its question."""
 
-    ticks: tuple[int, ...]
-    others: Sequence[int]  # for each option, its ticks in other workers' counted votes
-    right: tuple[int, ...] = ()  # if the question is a check
+    kinds: Sequence[str]  # of the options
+    ticks: Sequence[int]
+    others: Sequence[Opinion] = ()
+    right: Sequence[int] = ()  # if the question is a check
+
+
+class Timing(NamedTuple):
+    """How long a worker took over a set."""
+
+    questions: int
+    seconds: float
+
+    @property
+    def is_hasty(self) -> bool:
+        is_timed = self.questions >= FEWEST_TIMED_QUESTIONS
+        return is_timed and self.seconds < LEAST_SECONDS * self.questions
 
 
 class Verdict(StrEnum):
-    RANDOM = "random"
-    SAME_OPTION = "same_option"
+    NOT_READING = "not_reading"  # no more sets, and their votes are withdrawn
+    TOO_FAST = "too_fast"  # no more sets
 
 
 class Conduct(NamedTuple):
-    """A worker's summary: plain numbers, to store on their row."""
+    """A summary of a worker's votes and sets."""
 
-    votes: int = 0
     checks: int = 0
     passed: int = 0
-    compared: int = 0  # votes, checks aside, on questions that others have answered
-    agreed: int = 0  # of those, the ones that hold an option which most others ticked
-    same: int = 0  # votes for the worker's most frequent fixed option or position
-    random_evidence: float = 0.0  # log odds against an honest worker
-    same_evidence: float = 0.0
-
-    @property
-    def agreement_share(self) -> float | None:
-        return self.agreed / self.compared if self.compared else None
-
-    @property
-    def same_option_share(self) -> float | None:
-        return self.same / self.votes if self.votes else None
+    compared: int = 0  # votes on questions where the others clearly agree
+    agreed: int = 0  # of those, the ones that go with the others
+    hasty_sets: int = 0
+    seconds: float | None = None  # a question, in their median set
+    evidence: float = 0.0  # from their answers alone
 
     @property
     def verdict(self) -> Verdict | None:
-        if self.same_evidence >= CLEARLY:
-            return Verdict.SAME_OPTION
-        return Verdict.RANDOM if self.random_evidence >= CLEARLY else None
+        """Only answers can have votes withdrawn. Speed ends the offer of sets: after one hasty
+        set if the answers look careless too, and after two unless they vouch for the worker.
+        """
+        faults = self.checks - self.passed + self.compared - self.agreed
+        if self.evidence >= STOPPING_EVIDENCE and faults >= FEWEST_FAULTS:
+            return Verdict.NOT_READING
+        if self.hasty_sets and self.evidence > 0:
+            return Verdict.TOO_FAST
+        if self.hasty_sets > 1 and self.evidence > -STOPPING_EVIDENCE:
+            return Verdict.TOO_FAST
+        return None
 
 
-def summarise(votes: Sequence[Seen]) -> Conduct:
-    """Summarise a worker's votes, in any order; the latest `RECENT` will do."""
-    votes = [vote for vote in votes if vote.ticks]
-    if not votes:
-        return Conduct()
-    checks = [vote for vote in votes if vote.right]
-    compared = [vote for vote in votes if not vote.right and any(vote.others)]
-    places = Counter(
-        place for vote in votes for tick in vote.ticks for place in _places(vote, tick)
-    )
-    favourite, same = places.most_common(1)[0]
+class _Compared(NamedTuple):
+    """A vote in terms of answers, with what an honest worker would be expected to give."""
+
+    offered: Counter[int]  # the number of options behind each answer
+    given: set[int]
+    honest: dict[int, float]  # for each given answer, the probability that they give it
+    expected: set[int]  # a check's answers, or those that others clearly agree on; else none
+    is_check: bool
+
+    @property
+    def agrees(self) -> bool:
+        """Whether it gives an expected answer, other than by ticking most of the list."""
+        extra, unexpected = self.given - self.expected, len(self.offered) - len(self.expected)
+        return not self.given.isdisjoint(self.expected) and 2 * len(extra) <= unexpected
+
+    def evidence(self, likelihood_ratio: float) -> float:
+        """Only a vote that goes against what is expected can count against its worker."""
+        if self.expected and not self.agrees:
+            return log(likelihood_ratio)
+        return min(log(likelihood_ratio), 0.0)
+
+
+def summarise(votes: Iterable[Seen], sets: Sequence[Timing] = ()) -> Conduct:
+    """Summarise up to `WINDOW` of a worker's votes, in any order, and the sets that held them."""
+    compared = [_compare(vote) for vote in votes if vote.ticks]
+    checks = [vote.agrees for vote in compared if vote.is_check]
+    agreements = [vote.agrees for vote in compared if vote.expected and not vote.is_check]
+    paces = [timing.seconds / timing.questions for timing in sets if timing.questions]
     return Conduct(
-        votes=len(votes),
         checks=len(checks),
-        passed=sum(not set(vote.ticks).isdisjoint(vote.right) for vote in checks),
-        compared=len(compared),
-        agreed=sum(max(v.others) in (v.others[tick] for tick in v.ticks) for v in compared),
-        same=same,
-        random_evidence=sum(map(_random_evidence, votes)),
-        # The favourite was picked after the fact, from about as many places as there are options.
-        same_evidence=sum(_same_evidence(vote, favourite) for vote in votes)
-        - log(len(votes[0].others)),
+        passed=sum(checks),
+        compared=len(agreements),
+        agreed=sum(agreements),
+        hasty_sets=sum(timing.is_hasty for timing in sets),
+        seconds=median(paces) if paces else None,
+        evidence=max(_random_evidence(compared), _habit_evidence(compared)),
     )
 
 
-def _places(vote: Seen, tick: int) -> tuple[int, ...]:
-    """Where an option stands, from the top and from the bottom, where the fixed options are."""
-    return tick, tick - len(vote.others)
+def is_poor_check(right: Sequence[int], trials: Sequence[Opinion]) -> bool:
+    """Whether so many independent voters have failed a check that the fault may be its own."""
+    met = sum(trial.weight for trial in trials)
+    passed = sum(trial.weight for trial in trials if not set(right).isdisjoint(trial.ticks))
+    return met >= CHECK_TRIALS and passed < CHECK_PASS_RATE * met
 
 
-def _honest_chance(vote: Seen, tick: int, unaided: float) -> float:
-    """That an honest worker ticks this option, given its chance when nothing else is known."""
-    if vote.right:
-        backing, voters = (tick in vote.right) * _CHECK_VOTERS / len(vote.right), _CHECK_VOTERS
-    else:
-        backing, voters = vote.others[tick], sum(vote.others)
-    return (backing + _OWN_MIND * unaided) / (voters + _OWN_MIND)
+def _compare(vote: Seen) -> _Compared:
+    answers = [_FIXED_ANSWERS.get(kind, option) for option, kind in enumerate(vote.kinds)]
+    offered = Counter(answers)
+    others = [Opinion(vote.right)] * _CHECK_VOTERS if vote.right else vote.others
+    backing: dict[int, float] = defaultdict(float)
+    in_good_standing: dict[int, int] = defaultdict(int)
+    voters = 0.0
+    for opinion in others:
+        voters += opinion.weight
+        for answer in {answers[tick] for tick in opinion.ticks}:
+            backing[answer] += opinion.weight
+            in_good_standing[answer] += not opinion.stopped
+    expected = {
+        answer
+        for answer, count in in_good_standing.items()
+        if count >= FEWEST_IN_AGREEMENT and backing[answer] >= CLEAR_SHARE * voters
+    }
+    phrases = len(offered.keys() - _OWN_READING.keys())
+    own_phrase = (1 - sum(_OWN_READING.values())) / max(phrases, 1)
+    given = {answers[tick] for tick in vote.ticks}
+    honest = {
+        answer: (backing[answer] + _OWN_MIND * _OWN_READING.get(answer, own_phrase))
+        / (voters + _OWN_MIND)
+        for answer in given
+    }
+    return _Compared(offered, given, honest, expected, is_check=bool(vote.right))
 
 
-def _random_evidence(vote: Seen) -> float:
-    chance = 1 / len(vote.others)
-    return fmean([log(chance / _honest_chance(vote, tick, chance)) for tick in vote.ticks])
+def _random_evidence(votes: Sequence[_Compared]) -> float:
+    """Against an honest worker, for one who ticks any option with the same probability."""
+    total = 0.0
+    for vote in votes:
+        options = vote.offered.total()
+        ratios = [vote.offered[answer] / options / vote.honest[answer] for answer in vote.given]
+        if vote.expected:
+            total += vote.evidence(min(ratios) if vote.agrees else fmean(ratios))
+    return total
 
 
-def _same_evidence(vote: Seen, favourite: int) -> float:
-    def chance(tick: int, lean: float) -> float:
-        return lean * (favourite in _places(vote, tick)) + (1 - lean) / len(vote.others)
-
-    return fmean(
-        [
-            log(chance(tick, _HABIT) / _honest_chance(vote, tick, chance(tick, _HONEST_LEAN)))
-            for tick in vote.ticks
-        ]
-    )
+def _habit_evidence(votes: Sequence[_Compared]) -> float:
+    """Against an honest worker, for one who keeps to the answer that this one gave most often."""
+    frequencies = Counter(answer for vote in votes for answer in vote.given)
+    habit = max(sorted(frequencies), key=frequencies.__getitem__, default=None)
+    total = 0.0
+    for vote in votes:
+        if vote.given == {habit}:
+            total += vote.evidence(_KEEPS_HABIT / vote.honest[habit])
+        elif habit in vote.offered:
+            total += log(1 - _KEEPS_HABIT)
+    return total

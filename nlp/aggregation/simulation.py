@@ -6,8 +6,8 @@ experts about as often as the paper's crowd did.
 """
 
 import random
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
 from itertools import count
@@ -33,12 +33,33 @@ _USUAL_NAME = 0.7  # of right answers, where the text has several names for the 
 _EVERY_NAME = 0.25
 _WALKS_AWAY = 0.08
 _MOST_SETS = 30
+_TIRELESS = 1_000_000  # sets
+
+_MINORITY_READERS = 0.3  # of the honest workers
+_COOKIE_CLEARINGS = 0.3  # of all arrivals
+_FAST_CLICKERS = 0.05  # of all arrivals
+_CLICK_SECONDS = 0.2
+_CARELESS_SECONDS = 2.5
+_OUTSIDE = (Kind.AUTHOR, Kind.READER, Kind.UNSPECIFIED)
 
 
 class Habit(StrEnum):
     HONEST = "honest"
     RANDOM = "random"
     SAME_OPTION = "same_option"
+
+
+class Person(StrEnum):
+    """People whom a crowd may hold besides its usual workers and spammers."""
+
+    # Honest, but each has one name for everyone outside the text: to them, the cook is 読者.
+    MINORITY_READERS = "minority-readers"
+    # Comes back from one address as ever new workers, and always answers 著者.
+    COOKIE_CLEARER = "cookie-clearer"
+    # Answers at random, five questions a second, for as long as there are sets.
+    FAST_CLICKER = "fast-clicker"
+    # Answers every set at random before anybody else has come.
+    BAD_FIRST_ARRIVAL = "bad-first-arrival"
 
 
 class Reply(NamedTuple):
@@ -54,17 +75,22 @@ class _Traits(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class SimulatedWorker:
+    """One browser's worth of behaviour. A seed fixes all that they do."""
+
     seed: int
     number: int
     habit: Habit
     sets: int  # how many they take, if allowed
     walks_away: bool  # from the last of them, without submitting it
     ability: float
-    pace: float
+    pace: float  # seconds a question
     favourite: Kind  # for a same-option worker; a phrase means the first option
+    address: int  # the same for workers on one network
+    reading: Kind | None = None  # a minority reader's name for everyone outside the text
+    comes_alone: bool = False  # nobody else arrives until they have left
 
     def answer(self, key: str, kinds: Sequence[str], right: Sequence[int]) -> Reply:
-        """The same reply for the same `key`. `right` is empty if the answer is not offered."""
+        """Answer a question, alike for one `key`. `right` is empty if its answer is not offered."""
         rng = random.Random(f"{self.seed}/{self.number}/{key}")
         seconds = self.pace * rng.lognormvariate(0, 0.4)
         if self.habit == Habit.RANDOM:
@@ -75,6 +101,9 @@ class SimulatedWorker:
             right = right or [kinds.index(Kind.OTHER)]
             traits = _traits(self.seed, key, tuple(kinds), tuple(right))
             ticks = self._consider(rng, traits, kinds, right)
+            if self.reading:
+                own = kinds.index(self.reading)
+                ticks = tuple(sorted({own if kinds[tick] in _OUTSIDE else tick for tick in ticks}))
             seconds *= exp(0.1 * traits.difficulty)
         return Reply(ticks, round(1000 * seconds))
 
@@ -88,7 +117,9 @@ class SimulatedWorker:
         return (traits.answer if rng.random() < _USUAL_NAME else rng.choice(right),)
 
 
-def crowd(seed: int, spammers: float = 0.0) -> Iterator[SimulatedWorker]:
+def crowd(
+    seed: int, spammers: float = 0.0, people: Collection[str] = ()
+) -> Iterator[SimulatedWorker]:
     """Workers without end, of whom the share `spammers` do not read the questions.
 
     Whoever is honest at a higher share is the same worker at a lower one.
@@ -97,16 +128,35 @@ def crowd(seed: int, spammers: float = 0.0) -> Iterator[SimulatedWorker]:
         rng = random.Random(f"{seed}/worker/{number}")
         spam = rng.choice([Habit.RANDOM, Habit.SAME_OPTION])
         habit = spam if rng.random() < spammers else Habit.HONEST
-        yield SimulatedWorker(
+        worker = SimulatedWorker(
             seed,
             number,
             habit,
             sets=min(int(1.3 * rng.paretovariate(1.2)), _MOST_SETS),  # three in four stay for 1-3
             walks_away=rng.random() < _WALKS_AWAY,
             ability=rng.gauss(_ABILITY, _ABILITY_SPREAD),
-            pace=(12 if habit == Habit.HONEST else 2.5) * rng.lognormvariate(0, 0.35),
+            pace=(12 if habit == Habit.HONEST else _CARELESS_SECONDS) * rng.lognormvariate(0, 0.35),
             favourite=rng.choice([Kind.PHRASE, Kind.AUTHOR, Kind.READER, Kind.UNSPECIFIED]),
+            address=number + 1,
         )
+        yield _in_role(worker, people, rng)
+
+
+def _in_role(
+    worker: SimulatedWorker, people: Collection[str], rng: random.Random
+) -> SimulatedWorker:
+    """The worker as they are, or one of the `people` who arrives in their place."""
+    clears, clicks, differs = rng.random(), rng.random(), rng.random()
+    careless = replace(worker, habit=Habit.RANDOM, pace=_CARELESS_SECONDS, walks_away=False)
+    if Person.BAD_FIRST_ARRIVAL in people and worker.number == 0:
+        return replace(careless, sets=_TIRELESS, comes_alone=True)
+    if Person.COOKIE_CLEARER in people and clears < _COOKIE_CLEARINGS:
+        return replace(careless, habit=Habit.SAME_OPTION, favourite=Kind.AUTHOR, sets=1, address=0)
+    if Person.FAST_CLICKER in people and clicks < _FAST_CLICKERS:
+        return replace(careless, sets=_TIRELESS, pace=_CLICK_SECONDS)
+    if Person.MINORITY_READERS in people and differs < _MINORITY_READERS:
+        return replace(worker, reading=rng.choice(_OUTSIDE))
+    return worker
 
 
 @lru_cache(maxsize=4096)

@@ -1,39 +1,70 @@
-"""Joining workers who prove to be one person."""
+"""Joining workers who prove to be one person, and parting them again."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 
-from django.db.models import F, Q
+from django.db.models import F
 
 from annotation.models import Campaign, Question, Vote, VoteSet, Worker
 from annotation.services.voting import places
-from annotation.services.voting.workers import set_worker_state
+from annotation.services.voting.workers import review_standings, update_states
 
-# A manager's decision about any alias outweighs an automatic one.
-_STRONGEST_FIRST = [
-    *(Worker.State.BLOCKED, Worker.State.TRUSTED),
-    *(Worker.State.STOPPED, Worker.State.ACTIVE),
-]
+
+def people_in(groups: Iterable[Collection[int]]) -> list[set[int]]:
+    """Merge the groups of worker ids that overlap. Each result is one person's several aliases."""
+    person_of: dict[int, set[int]] = {}
+    for group in groups:
+        parts = sorted((person_of.get(pk, {pk}) for pk in group), key=len)
+        for part in parts:
+            if part is not parts[-1]:
+                parts[-1] |= part
+                person_of |= dict.fromkeys(part, parts[-1])
+        person_of |= dict.fromkeys(group, parts[-1])
+    people = {id(person): person for person in person_of.values()}
+    return sorted((person for person in people.values() if len(person) > 1), key=min)
+
+
+def regroup_workers(*, campaign_id: int, groups: Iterable[Collection[int]]) -> None:
+    """Make the campaign's aliases exactly these groups of worker ids, which may overlap.
+
+    Aliases share one state, and have one vote a question. Workers who are no longer in a group
+    together get their own states and votes back. Each change is a short transaction of its own.
+    """
+    wanted, present = people_in(groups), _present_people(campaign_id)
+    person_of = {pk: min(person) for person in wanted for pk in person}
+    unchanged = {frozenset(person) for person in wanted} & {frozenset(p) for p in present}
+    for involved in people_in(p for p in (*wanted, *present) if frozenset(p) not in unchanged):
+        with places.locked(campaign_id) as campaign:
+            _regroup(campaign, {pk: person_of.get(pk) for pk in involved})
 
 
 def join_workers(*, campaign_id: int, worker_ids: Collection[int]) -> None:
-    """They share one state from now on, and one vote a question. Other places are offered again."""
-    with places.locked(campaign_id) as campaign:
-        named = campaign.workers.filter(id__in=worker_ids).values_list("id", "person_id")
-        people = {person_id or pk for pk, person_id in named}
-        if len(people) < 2:
-            return
-        aliases = campaign.workers.filter(Q(id__in=people) | Q(person__in=people))
-        states = set(aliases.values_list("state", flat=True))
-        aliases.update(person=min(people))
-        person = Worker.objects.get(id=min(people))
-        set_worker_state(campaign, person, next(s for s in _STRONGEST_FIRST if s in states))
+    """Join these workers, and leave all other aliases as they are."""
+    regroup_workers(campaign_id=campaign_id, groups=[*_present_people(campaign_id), worker_ids])
+
+
+def _present_people(campaign_id: int) -> list[set[int]]:
+    aliases = Worker.objects.filter(campaign_id=campaign_id, person__isnull=False)
+    people = defaultdict(set)
+    for pk, person_id in aliases.values_list("id", "person_id"):
+        people[person_id].add(pk)
+    return list(people.values())
+
+
+def _regroup(campaign: Campaign, person_of: dict[int, int | None]) -> None:
+    for pk, person_id in person_of.items():
+        campaign.workers.filter(id=pk).update(person=person_id)
+    update_states(campaign, person_of)
+    for person in campaign.workers.filter(id__in={person_of[pk] or pk for pk in person_of}):
+        review_standings(campaign, person)
         _free_second_places(campaign, person)
-        campaign.note_new_votes()
+    answered = Vote.objects.filter(worker__in=person_of).exclude(standing=Vote.Standing.CHECK)
+    places.reconsider(campaign, set(answered.values_list("question_id", flat=True)))
 
 
 def _free_second_places(campaign: Campaign, person: Worker) -> None:
-    """Sets in hand keep only the places in which their vote could count."""
-    votes = Vote.objects.filter(worker__in=person.with_aliases())
+    """Let the person's sets in hand keep only the places in which their vote could count."""
+    votes = Vote.objects.filter(worker__in=person.with_aliases(), vote_set__surplus=False)
     leases = VoteSet.objects.filter(worker__in=person.with_aliases(), expires__isnull=False)
     taken: set[int] = set()
     for lease in leases.order_by("id"):

@@ -1,100 +1,162 @@
 """Which votes fill a question's places.
 
-Every change to a lease or a vote's standing happens under `locked`, and ends with `settle`.
+Every change to a lease or to a vote's standing happens under `locked`, and ends with `settle`.
+All the other functions here that take a campaign need its lock.
 """
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet, TextField, functions
 from django.utils import timezone
 
-from annotation.models import Campaign, Vote, VoteSet, sql, statements
+from annotation.models import Campaign, Question, Vote, VoteSet, Worker, sql
 from annotation.models.questions import kinds_of
-from annotation.models.votes import ticks_in
-from annotation.selectors.tallies import Cast, Facts, derive, wanted
+from annotation.models.votes import PLACES_PER_ADDRESS, limits_addresses, ticks_in
+from annotation.selectors.tallies import Cast, Derived, Facts, derive, wanted
 from annotation.selectors.workers import skills_of
 from nlp.aggregation.records import Ballot
+from nlp.aggregation.skills import Skills
 
 BATCH = 500
 
-_FACTS = """
-    SELECT q.id, q.phrases, q.fixed_kinds, q.held, q.expert, r.ticks, r.is_check
-    FROM annotation_question q LEFT JOIN annotation_review r ON r.question_id = q.id
-    WHERE q.id IN (%s)"""
+# `bulk_update` takes many times as long to build this as the database takes to run it.
+_SAVE_DERIVED = f"""
+    UPDATE annotation_question SET {", ".join(f"{column} = %s" for column in Derived._fields)}
+    WHERE id = %s"""
 
 
 @contextmanager
 def locked(campaign_id: int) -> Iterator[Campaign]:
-    """One writer at a time in a campaign, as SQLite has it anyway; so nothing can deadlock."""
+    """Hold the campaign's lock in a transaction, and yield its row as it now stands.
+
+    A campaign has one writer at a time, as under SQLite anyway, so nothing can deadlock.
+    """
     with transaction.atomic():
         yield Campaign.objects.select_for_update(no_key=True).get(id=campaign_id)
 
 
 def end_leases(campaign: Campaign, sets: QuerySet[VoteSet]) -> None:
+    """Free the places that these sets hold. The sets can still be answered, late."""
     leases = dict(sets.filter(expires__isnull=False).values_list("id", "held_ids"))
     for held_ids in leases.values():
-        sql.run(statements.FREE_PLACES, held_ids)
+        Question.objects.filter(id__in=held_ids).update(held=F("held") - 1)
     for ids in batches(leases):
         VoteSet.objects.filter(id__in=ids).update(expires=None, held_ids=[])
     settle(campaign, {question_id for held_ids in leases.values() for question_id in held_ids})
 
 
 def end_overdue_leases(campaign: Campaign) -> None:
-    now = timezone.now()
-    if sql.run(statements.OVERDUE_LEASE, campaign.id, now):
-        end_leases(campaign, campaign.sets.filter(expires__lte=now))
+    end_leases(campaign, VoteSet.objects.filter(campaign=campaign, expires__lte=timezone.now()))
 
 
 def settle(campaign: Campaign, question_ids: Iterable[int]) -> None:
-    """Give free places to the oldest spares, and derive each question's decision afresh."""
+    """Give the questions' free places to their oldest spares, and derive their decisions afresh."""
     for ids in batches(question_ids):
         _settle_batch(campaign, ids)
 
 
 def settle_onward(campaign: Campaign, count: int = BATCH) -> None:
-    """Settle the next started questions after `settled_to`, and move it on."""
+    """After a change of settings, settle the next started questions and move `settled_to` on."""
     if campaign.settled_to is None:
         return
     waiting = campaign.questions.filter(started=True, id__gt=campaign.settled_to).order_by("id")
     ids = list(waiting.values_list("id", flat=True)[:count])
     settle(campaign, ids)
+    reconsider(campaign, ids)
     campaign.settled_to = ids[-1] if len(ids) == count else None
     campaign.save(update_fields=["settled_to"])
 
 
+def reconsider(campaign: Campaign, question_ids: Iterable[int]) -> None:
+    """Have all who answered these questions judged again, since what they show has changed."""
+    for ids in batches(question_ids):
+        voters = Vote.objects.filter(question__in=ids).values("worker_id")
+        if Worker.objects.filter(id__in=voters).update(unjudged=True):
+            campaign.note_new_votes()
+
+
 def batches(ids: Iterable[int]) -> Iterator[list[int]]:
+    """The ids in lists that are short enough for one query."""
     listed = list(ids)
     return (listed[first : first + BATCH] for first in range(0, len(listed), BATCH))
 
 
 def _settle_batch(campaign: Campaign, ids: list[int]) -> None:
-    casts = _casts(ids)
+    casts = _casts(campaign, ids)
     skills = skills_of(campaign, {cast.ballot.worker for group in casts.values() for cast in group})
-    promoted, rows = [], []
-    for pk, phrases, fixed, held, expert, review_ticks, is_check in sql.run(_FACTS, ids):
-        expert, review_ticks = (text and json.loads(text) for text in (expert, review_ticks))
-        facts = Facts(
-            kinds_of(json.loads(phrases), json.loads(fixed)), held, expert, review_ticks, is_check
-        )
-        counted, spares = casts[pk, Vote.Standing.COUNTED], casts[pk, Vote.Standing.SPARE]
-        while spares and wanted(campaign, facts, counted, skills) > facts.held:
-            counted.append(spares.pop(0))
-            promoted.append(counted[-1].id)
-        rows.append((*derive(campaign, facts, counted, skills), pk))
-    if promoted:
-        Vote.objects.filter(id__in=promoted).update(standing=Vote.Standing.COUNTED)
-    sql.run_each(statements.SAVE_DERIVED, rows)
+    promoted: set[Cast] = set()
+    demoted: set[Cast] = set()
+    rows, changed_checks = [], []
+    for pk, facts, check_before in _facts(ids):
+        before = casts[pk, Vote.Standing.COUNTED]
+        counted = _fill_places(campaign, facts, before, casts[pk, Vote.Standing.SPARE], skills)
+        if counted != before:
+            promoted |= set(counted) - set(before)
+            demoted |= set(before) - set(counted)
+        derived = derive(campaign, facts, counted, skills)
+        if check_before and derived.check_answer != check_before:
+            changed_checks.append(pk)
+        rows.append([*[json.dumps(v) if isinstance(v, list) else v for v in derived], pk])
+    for vote_ids in batches(cast.id for cast in promoted):
+        votes = Vote.objects.filter(id__in=vote_ids)
+        votes.update(standing=Vote.Standing.COUNTED, promoted=timezone.now())
+    for vote_ids in batches(cast.id for cast in demoted):
+        Vote.objects.filter(id__in=vote_ids).update(standing=Vote.Standing.SPARE)
+    sql.run_each(_SAVE_DERIVED, rows)
+    reconsider(campaign, changed_checks)
 
 
-def _casts(question_ids: list[int]) -> dict[tuple[int, str], list[Cast]]:
-    """The questions' counted and spare votes by standing, oldest first."""
-    votes = sql.run(statements.PLACE_TAKERS, question_ids)
+def _fill_places(
+    campaign: Campaign, facts: Facts, counted: list[Cast], spares: list[Cast], skills: Skills
+) -> list[Cast]:
+    """The votes that count: those that did, then spares while places are free, oldest first.
+
+    A vote whose address already has its share of the places is passed over, wherever it stood.
+    """
+    placed: list[Cast] = []
+    by_address: Counter[str] = Counter()
+
+    def place(cast: Cast) -> None:
+        if not cast.address or by_address[cast.address] < PLACES_PER_ADDRESS:
+            by_address[cast.address] += 1
+            placed.append(cast)
+
+    for cast in counted:
+        place(cast)
+    for cast in spares:
+        if wanted(campaign, facts, placed, skills) <= facts.held:
+            break
+        place(cast)
+    return sorted(placed)
+
+
+def _facts(question_ids: list[int]) -> Iterator[tuple[int, Facts, list[int] | None]]:
+    """Each question's id and facts, and its answer as a check so far."""
+    rows = Question.objects.filter(id__in=question_ids).values_list(
+        *("id", "check_answer", "phrases", "fixed_kinds"),
+        *("held", "expert", "review__ticks", "review__is_check"),
+    )
+    for pk, check_answer, phrases, fixed_kinds, *facts in rows:
+        yield pk, Facts(kinds_of(phrases, fixed_kinds), *facts), check_answer
+
+
+def _casts(campaign: Campaign, question_ids: list[int]) -> dict[tuple[int, str], list[Cast]]:
+    """The questions' counted and spare votes, by question and standing, oldest first."""
+    votes = Vote.objects.filter(
+        question__in=question_ids, standing__in=[Vote.Standing.COUNTED, Vote.Standing.SPARE]
+    )
+    rows = votes.values_list(
+        *("id", "question_id", "standing", "worker_id"),
+        *(functions.Cast("ticks", TextField()), "unspecified_type", "address"),
+    )
+    is_limited = limits_addresses(campaign)
     casts = defaultdict(list)
-    for pk, question_id, standing, worker_id, ticks, unspecified_type in sorted(votes):
+    for pk, question_id, standing, worker_id, ticks, unspecified_type, address in sorted(rows):
         ballot = Ballot(worker_id, ticks_in(ticks))
-        casts[question_id, standing].append(Cast(pk, ballot, unspecified_type))
+        cast = Cast(pk, ballot, unspecified_type, address if is_limited else "")
+        casts[question_id, standing].append(cast)
     return casts

@@ -6,20 +6,20 @@ from collections.abc import Collection
 
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Sum
 
-from annotation.models import Campaign, Job, Question, Vote, Worker, sql, statements
-from annotation.selectors.workers import recent_conduct, skills_of, voted
+from annotation.models import Campaign, Job, Vote, Worker, sql, statements
+from annotation.selectors.conduct import due_states, latest_set_is_doubtful
+from annotation.selectors.workers import skills_of, voted
 from annotation.services.jobs import lifecycle
-from annotation.services.voting import places
-from annotation.services.voting.workers import set_worker_state
-from nlp.aggregation.stopping import refit_due
+from annotation.services.voting import checks, places
+from annotation.services.voting.workers import update_states
+from nlp.aggregation.stopping import refit_due, turned_away
 
-# A check is retired when so many workers in good standing have met it, and too few passed.
-CHECK_TRIALS, CHECK_PASS_RATE = 5, 0.6
-LATEST_TRIALS = 200
+MOST_ROUNDS = 5  # of verdicts in one assessment; the next one goes on from there
 PAUSE_SECONDS = 0.03  # between two batches: SQLite has no queue, so waiting voters need a gap
 
 
 def queue_assessments() -> None:
+    """Give each campaign that needs an assessment a job for it, unless it has one."""
     due = Campaign.objects.filter(Q(unassessed=True) | Q(settled_to__isnull=False))
     for campaign_id in due.values_list("id", flat=True):
         with places.locked(campaign_id) as campaign:
@@ -35,7 +35,10 @@ def run_assessment(job: Job) -> None:
 
 
 def assess(campaign_id: int) -> None:
-    """Screening costs as much as the votes since last time; refits grow rarer as they grow."""
+    """Catch up with what has happened in a campaign: settle, screen and refit.
+
+    Screening costs as much as the votes since last time, and refits grow rarer as they grow.
+    """
     with places.locked(campaign_id) as campaign:
         campaign.unassessed = False
         campaign.save(update_fields=["unassessed"])
@@ -44,51 +47,65 @@ def assess(campaign_id: int) -> None:
         time.sleep(PAUSE_SECONDS)
         with places.locked(campaign_id) as campaign:
             places.settle_onward(campaign)
+    new = Vote.objects.filter(id__gt=campaign.assessed_vote, id__lte=newest)
+    # As a join, SQLite would begin with all of the campaign's sets.
+    new = new.filter(Exists(campaign.sets.filter(id=OuterRef("vote_set_id"))))
     if campaign.quality_control:
-        new = Vote.objects.filter(id__gt=campaign.assessed_vote, id__lte=newest)
-        # As a join, SQLite would begin with all of the campaign's sets.
-        own = Exists(campaign.sets.filter(id=OuterRef("vote_set_id")))
-        _screen_after(campaign_id, new.filter(own))
+        trials = new.filter(standing=Vote.Standing.CHECK)
+        checks.retire_poor_checks(campaign, set(trials.values_list("question_id", flat=True)))
+        _judge(campaign, _concerned_by(new))
+    _judge_again(campaign)
     Campaign.objects.filter(id=campaign_id).update(assessed_vote=newest)
     if campaign.rule != Campaign.Rule.THRESHOLD and _needs_refit(campaign):
         _refit(campaign)
 
 
-def screen(campaign: Campaign, worker_ids: Collection[int]) -> list[Worker]:
-    """Stop and return those who are clearly not reading. Call it under the campaign's lock."""
-    suspects = [pk for pk, conduct, _ in recent_conduct(worker_ids) if conduct.verdict]
-    stopped = list(Worker.objects.filter(id__in=suspects, state=Worker.State.ACTIVE))
-    for worker in stopped:
-        set_worker_state(campaign, worker, Worker.State.STOPPED)
-    return stopped
+def may_continue(campaign: Campaign, worker: Worker) -> bool:
+    """Whether a known worker may have another set. It needs the campaign's lock.
+
+    One whose latest set gives cause is judged now, and the others by the next assessment.
+    """
+    is_screened = campaign.quality_control and worker.state == Worker.State.ACTIVE
+    if is_screened and latest_set_is_doubtful(worker):
+        update_states(campaign, [worker.id])
+        worker.refresh_from_db()
+    if worker.state not in (Worker.State.ACTIVE, Worker.State.TRUSTED):
+        return False
+    if is_screened and campaign.stops_early:
+        return not turned_away(worker.id, skills_of(campaign, [worker.id]))
+    return True
 
 
-def _screen_after(campaign_id: int, new: QuerySet[Vote]) -> None:
-    _retire_failed_checks(new.filter(standing=Vote.Standing.CHECK))
-    # A new vote is also evidence about the others who answered its question.
+def screen(campaign: Campaign, worker_ids: Collection[int]) -> bool:
+    return not all(may_continue(campaign, w) for w in Worker.objects.filter(id__in=worker_ids))
+
+
+def _concerned_by(new: QuerySet[Vote]) -> set[int]:
+    """The workers who cast the new votes, and the others who answered the same questions."""
     compared = new.exclude(standing=Vote.Standing.CHECK).values("question_id")
-    affected = Vote.objects.filter(question__in=compared, worker__state=Worker.State.ACTIVE)
-    for ids in places.batches(sorted(set(affected.values_list("worker_id", flat=True)))):
-        suspects = [pk for pk, conduct, _ in recent_conduct(ids) if conduct.verdict]
-        if suspects:
-            with places.locked(campaign_id) as campaign:
-                screen(campaign, suspects)
+    voters = Vote.objects.filter(question__in=compared).values_list("worker_id", flat=True)
+    return set(voters.distinct())
 
 
-def _retire_failed_checks(new_checks: QuerySet[Vote]) -> None:
-    met = Question.objects.filter(id__in=new_checks.values("question_id"), check_retired=False)
-    trials = Vote.objects.filter(standing=Vote.Standing.CHECK).exclude(
-        worker__state__in=Worker.BARRED
-    )
-    failed = []
-    for pk, right in met.filter(check_answer__isnull=False).values_list("id", "check_answer"):
-        latest = trials.filter(question=pk).order_by("-worker_id")[:LATEST_TRIALS]
-        passed = [
-            not set(t).isdisjoint(right or ()) for t in latest.values_list("ticks", flat=True)
-        ]
-        if len(passed) >= CHECK_TRIALS and sum(passed) < CHECK_PASS_RATE * len(passed):
-            failed.append(pk)
-    Question.objects.filter(id__in=failed).update(check_retired=True)
+def _judge(campaign: Campaign, worker_ids: Collection[int]) -> None:
+    """Look for changes of state without the lock, and take it only to make each of them."""
+    for ids in places.batches(sorted(worker_ids)):
+        for worker in due_states(campaign, ids):
+            with places.locked(campaign.id) as current:
+                update_states(current, [worker.id])
+
+
+def _judge_again(campaign: Campaign) -> None:
+    """Judge those whose evidence has changed, which a verdict on others can do in its turn."""
+    for _ in range(MOST_ROUNDS):
+        unjudged = Worker.objects.filter(unjudged=True, campaign=campaign)
+        waiting = list(unjudged.values_list("id", flat=True))
+        if not waiting:
+            return
+        for ids in places.batches(waiting):
+            with places.locked(campaign.id):
+                Worker.objects.filter(id__in=ids).update(unjudged=False)
+            _judge(campaign, ids)
 
 
 def _needs_refit(campaign: Campaign) -> bool:

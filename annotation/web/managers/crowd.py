@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
 from annotation.models import Campaign, VoteSet, Worker
-from annotation.selectors.workers import recent_conduct
+from annotation.selectors.conduct import conduct_of
 from annotation.services.voting.workers import block_worker, restore_worker
 from annotation.web.managers.access import UserRequest, back, campaign_page, page_of
 
@@ -21,12 +21,12 @@ def worker_table(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
         workers = workers.filter(id=int(number))
     page = page_of(request, workers.order_by("-id"), size=50)
     ids = [worker.id for worker in page]
-    conduct = {pk: figures for pk, *figures in recent_conduct(ids)}
+    conduct = conduct_of(campaign, ids)
     done = VoteSet.objects.filter(worker__in=ids).values_list("worker").annotate(Count("code"))
     sets = dict(done)
     context = {
         "page": page,
-        "rows": [(w, sets[w.id], *conduct.get(w.id, (None, None))) for w in page],
+        "rows": [(w, sets[w.id], conduct.get(w.id), None) for w in page],
         "counts": [(state, counts.get(state, 0)) for state in Worker.State],
     }
     return render(request, "managers/workers.html", context)

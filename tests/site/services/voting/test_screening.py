@@ -7,9 +7,10 @@ from annotation.services.campaigns import change_settings
 from annotation.services.jobs import runner
 from annotation.services.voting.answers import Answer, submit_set
 from annotation.services.voting.practice import record_practice
-from annotation.services.voting.screening import CHECK_TRIALS, assess
+from annotation.services.voting.screening import assess
 from annotation.services.voting.sets import NoSet
 from annotation.services.voting.workers import block_worker, restore_worker
+from nlp.aggregation.screening import CHECK_TRIALS
 from tests.site.builders import AUTHOR, BROTHER, SISTER, counted, start, submit, vote
 
 
@@ -73,8 +74,9 @@ def test_a_job_stops_a_random_worker_who_keeps_their_code(make_campaign, quality
     )
     for worker in "abcde":
         submit(start_practised(campaign, worker))
-    for job_id in runner.patrol("runner"):
-        runner.run_job(job_id)
+    for _ in range(2):  # a verdict calls for one more look at the others
+        for job_id in runner.patrol("runner"):
+            runner.run_job(job_id)
 
     stopped = list(Worker.objects.filter(state="stopped"))
     assert stopped == [careless.worker] * quality_control

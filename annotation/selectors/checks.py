@@ -1,0 +1,69 @@
+"""Choosing the check for a set, and how workers have fared on one."""
+
+import random
+from collections.abc import Collection
+from typing import NamedTuple
+
+from django.db.models.functions import Length
+
+from annotation.models import Campaign, Question, Vote, Worker, sql
+from annotation.models.votes import limits_addresses
+from nlp.aggregation.screening import Opinion
+
+CHECKS_IN_USE = 10  # few enough that each is met often, and a bad one is soon retired
+LATEST_TRIALS = 100
+
+# The condition repeats that of the index `checks`, so that the database can use it.
+_UNSEEN_CHECKS = """
+    SELECT q.id, q.document_id, q.blank, q.hidden_end FROM annotation_question q
+    WHERE q.campaign_id = %s AND q.id NOT IN (%s)
+    AND q.check_answer IS NOT NULL AND NOT q.check_retired AND NOT q.excluded
+    AND (NOT q.asked OR q.counted = q.quota)
+    AND NOT EXISTS (SELECT 1 FROM annotation_vote WHERE question_id = q.id AND worker_id = %s)
+    AND (
+        SELECT u.ready AND NOT d.excluded
+        FROM annotation_document d JOIN annotation_upload u ON u.id = d.upload_id
+        WHERE d.id = q.document_id
+    )
+    ORDER BY q.id LIMIT %s"""
+
+
+class Check(NamedTuple):
+    question_id: int
+    document_id: int
+
+
+def choose_check(
+    campaign: Campaign, worker_id: int | None, given_ids: Collection[int], chosen_ids: list[int]
+) -> Check | None:
+    """A check that the worker has not met, for a set that holds the questions `chosen_ids`.
+
+    It is none of `given_ids`, and never hides a subject that one of the set's questions shows.
+    """
+    if not campaign.checks_per_set:
+        return None
+    left_out = {*given_ids, *chosen_ids}
+    candidates = sql.run(_UNSEEN_CHECKS, campaign.id, left_out, worker_id, CHECKS_IN_USE)
+    random.shuffle(candidates)
+    for question_id, document_id, blank, hidden_end in candidates:
+        if hidden_end is None or not _shows(chosen_ids, document_id, blank):
+            return Check(question_id, document_id)
+    return None
+
+
+def trials_of(campaign: Campaign, question_id: int) -> list[Opinion]:
+    """What the latest voters to meet a check ticked, one for each address."""
+    votes = Vote.objects.filter(question=question_id, standing=Vote.Standing.CHECK)
+    latest = votes.exclude(worker__state=Worker.State.BLOCKED).order_by("-worker_id")
+    rows = latest.values_list("worker_id", "address", "ticks", "worker__state")[:LATEST_TRIALS]
+    trials = {}
+    for worker_id, address, ticks, state in rows:
+        voter = address if address and limits_addresses(campaign) else worker_id
+        trials[voter] = Opinion(ticks, stopped=state == Worker.State.STOPPED)
+    return list(trials.values())
+
+
+def _shows(question_ids: list[int], document_id: int, offset: int) -> bool:
+    questions = Question.objects.filter(id__in=question_ids, document=document_id)
+    excerpts = questions.values_list("excerpt_start", Length("excerpt"))
+    return any(start <= offset < start + length for start, length in excerpts)

@@ -1,0 +1,67 @@
+"""Keeping a campaign supplied with checks from its own text, and retiring the poor ones."""
+
+from collections.abc import Collection
+
+from annotation.models import Campaign, Document, Question
+from annotation.models.questions import CAN_CHECK
+from annotation.selectors.checks import trials_of
+from annotation.services.voting import places
+from nlp.aggregation.screening import is_poor_check
+
+MADE_CHECKS = 40  # in stock: a check a set, until finished questions can serve
+DOCUMENTS_AT_ONCE = 300
+MOST_SENTENCES = 100  # of one document
+
+
+def stock_checks(campaign_id: int) -> None:
+    """Search the next documents for checks, if the campaign is short of them.
+
+    Call it without the lock: it analyses the text afresh, whatever form the upload had.
+    """
+    campaign = Campaign.objects.get(id=campaign_id)
+    made = Question.with_made_checks.filter(campaign=campaign, hidden_end__isnull=False)
+    unsearched = campaign.documents.filter(id__gt=campaign.searched_document, excluded=False)
+    if not campaign.checks_per_set or not unsearched.exists():
+        return
+    missing = MADE_CHECKS - made.filter(CAN_CHECK, document__excluded=False).count()
+    if missing <= 0:
+        return
+    documents = list(unsearched.defer("knp").order_by("id")[:DOCUMENTS_AT_ONCE])
+    checks = _checks_in(campaign, documents)[: 2 * MADE_CHECKS]
+    with places.locked(campaign_id) as current:
+        if current.searched_document == campaign.searched_document:  # else another process did it
+            kept = set(unsearched.filter(id__lte=documents[-1].id).only("id"))
+            Question.with_made_checks.bulk_create(c for c in checks if c.document in kept)
+            current.searched_document = documents[-1].id
+            current.save(update_fields=["searched_document"])
+
+
+def retire_poor_checks(campaign: Campaign, question_ids: Collection[int]) -> None:
+    """Retire those of these checks that too many fail, which cancels every failure on them."""
+    in_use = Question.with_made_checks.filter(check_retired=False, check_answer__isnull=False)
+    for ids in places.batches(question_ids):
+        for pk, right in in_use.filter(id__in=ids).values_list("id", "check_answer"):
+            if is_poor_check(right or (), trials_of(campaign, pk)):
+                with places.locked(campaign.id) as current:
+                    Question.with_made_checks.filter(id=pk).update(check_retired=True)
+                    places.reconsider(current, [pk])
+
+
+def _checks_in(campaign: Campaign, documents: list[Document]) -> list[Question]:
+    """Unsaved checks, those that hide words first: their answers are the surer."""
+    # Web processes import this module, and need no NumPy.
+    from nlp.analysis.builtin import analyse
+    from nlp.questions.checks import make_checks
+
+    case, sentences = campaign.cases[0], min(campaign.sentences or MOST_SENTENCES, MOST_SENTENCES)
+    analysed = analyse([d.raw for d in documents], sentences=sentences, cases=[case])
+    found = [
+        (document, check)
+        for document, analysis in zip(documents, analysed, strict=True)
+        for check in make_checks(analysis, case, campaign.following)
+    ]
+    found.sort(key=lambda pair: not pair[1].hides_words)
+    return [
+        Question.from_record(document, question, hidden_end=hidden_end, check_answer=[answer])
+        for document, (question, hidden_end, answer) in found
+    ]
