@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.models import Campaign
-from annotation.services.campaigns import create_campaign
+from annotation.services.campaigns import create_campaign, unused_name
 from annotation.services.simulations import Crowd, start_simulation
 from annotation.services.texts.uploads import upload_files
 
@@ -18,7 +18,7 @@ SAMPLES = files("annotation") / "samples"
 def create_sample(*, user: User) -> Campaign:
     """One vote decides, so that a newcomer's own answers become labels to download."""
     campaign = create_campaign(
-        user=user, name=_unused_name(_("Sample")), quota=1, threshold=1, quality_control=False
+        user=user, name=unused_name(_("Sample")), quota=1, threshold=1, quality_control=False
     )
     with (SAMPLES / "sample.txt").open("rb") as text:
         upload_files(
@@ -34,13 +34,5 @@ def create_simulated(*, user: User) -> Campaign:
             user=user,
             files=[("labelled.knp", corpus)],
             crowd=Crowd(spammers=0.15, model_labelled=True),
-            name=_unused_name(_("Simulated sample")),
+            name=unused_name(_("Simulated sample")),
         ).campaign
-
-
-def _unused_name(stem: str) -> str:
-    name, number = stem, 1
-    while Campaign.objects.filter(name=name).exists():
-        number += 1
-        name = f"{stem} {number}"
-    return name
