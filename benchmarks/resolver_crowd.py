@@ -98,7 +98,13 @@ def train_rows(folder: Path, arguments: argparse.Namespace) -> None:
             crowd = release(folder, questions, arguments.seed) if questions else None
             settings = common._replace(regime=Regime.MIXED if crowd else Regime.EXPERT)
             settings = settings._replace(**changes)
-            train(settings, out=out, expert=[folder / "expert"], crowd=crowd, resume=True)
+            train(
+                settings,
+                out=out,
+                expert=[folder / "expert"],
+                crowd=[crowd] if crowd else [],
+                resume=True,
+            )
         card = read_card(out)
         result = {"row": row, "simulated": card.simulated, "labels": card.counts["crowd_labels"]}
         for split, scores in (("dev", card.dev), ("test", card.test)):

@@ -7,7 +7,9 @@ from typing import Annotated
 
 import typer
 
+from annotation.cli.raw_documents import RawDocuments
 from annotation.cli.watcher import Watcher
+from nlp.resolver.cards import folder_of, read_card
 from nlp.resolver.settings import Regime, Settings, checked
 from nlp.training.extra import require_extra
 from nlp.training.progress import Cancelled
@@ -28,12 +30,13 @@ def train(
         ),
     ] = None,
     crowd: Annotated[
-        Path | None, typer.Option(metavar="RELEASE", help="A release, zipped or unpacked.")
+        list[Path] | None,
+        typer.Option(metavar="RELEASE", help="A release, zipped or unpacked. Repeat it for more."),
     ] = None,
     encoder: Annotated[
         str,
         typer.Option(
-            metavar="NAME", help="A Hugging Face name or folder, or a model to go on from."
+            metavar="NAME", help="A Hugging Face name or folder, a model to go on from, or builtin."
         ),
     ] = _USUAL.encoder,
     regime: Annotated[
@@ -64,6 +67,20 @@ def train(
         float, typer.Option(min=0, max=0.9, help="In the encoder.")
     ] = _USUAL.dropout,
     seed: Annotated[int, typer.Option(min=0, max=2**31)] = _USUAL.seed,
+    batch_tokens: Annotated[
+        int | None, typer.Option(min=64, help="Tokens in a step. By default it suits the device.")
+    ] = None,
+    small_vocabulary: Annotated[
+        bool,
+        typer.Option("--small-vocabulary", help="Keep only Japanese and common English tokens."),
+    ] = False,
+    teacher: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="A larger trained model to distil.")
+    ] = None,
+    texts: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Unlabelled text for the teacher. Repeat it for more."),
+    ] = None,
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on from the checkpoint in MODEL.")
     ] = False,
@@ -82,15 +99,31 @@ def train(
         frozen_layers=frozen_layers,
         dropout=dropout,
         seed=seed,
+        batch_tokens=batch_tokens,
+        small_vocabulary=small_vocabulary,
+        teacher=teacher,
     )
-    settings = checked(settings, has_expert=bool(expert), has_crowd=crowd is not None)
-    from nlp.resolver import training  # torch takes seconds to load
+    settings = checked(settings, has_expert=bool(expert), has_crowd=bool(crowd))
+    if teacher:
+        read_card(folder_of(teacher))  # a mistyped name fails now, not after the analysis
+    elif texts:
+        raise typer.BadParameter("only a --teacher can label them.", param_hint="--texts")
+    # torch takes seconds to load.
+    from nlp.resolver import training
+    from nlp.training.hardware import device_name
 
-    print("Reading the data and the encoder.", file=sys.stderr)
+    print(f"Training on {device_name()}. Reading the encoder and the data.", file=sys.stderr)
+    unlabelled = list(RawDocuments(texts or ()))
     try:
         with Watcher() as watch:
             card = training.train(
-                settings, out=out, expert=expert or (), crowd=crowd, resume=resume, progress=watch
+                settings,
+                out=out,
+                expert=expert or (),
+                crowd=crowd or (),
+                texts=unlabelled,
+                resume=resume,
+                progress=watch,
             )
     except Cancelled:
         print("Stopped. Run the same command with --resume to go on.", file=sys.stderr)

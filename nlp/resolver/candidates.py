@@ -2,12 +2,14 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from nlp.analysis.builtin import analyse
 from nlp.document import CASES, Document, Phrase, RawDocument
+from nlp.questions.blanks import place_blank
 from nlp.questions.nouns import find_nouns
+from nlp.questions.predicates import find_predicates
 from nlp.questions.records import UNSPECIFIED_TYPES, Kind, Option, Span
 
 COREFERENCE = "="
@@ -18,10 +20,16 @@ OUTSIDE = ("", "著者", "読者", *(f"不特定:{kind}" for kind in UNSPECIFIED
 NULL = 0
 FIRST_PHRASE = len(OUTSIDE)
 
+_CHARACTERS_AT_ONCE = 30_000
+
+Slot = tuple[int, str]  # a phrase and a case
+
 _KINDS = (Kind.NONE, Kind.AUTHOR, Kind.READER, *[Kind.UNSPECIFIED] * len(UNSPECIFIED_TYPES))
 
 
 class Candidates:
+    """An analysed document, with the spans by which its phrases are named."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
         self.predicates = [_without_particles(phrase) for phrase in document.phrases]
@@ -38,7 +46,7 @@ class Candidates:
         return Option(Kind.PHRASE, *self.mentions[phrase], phrase), ""
 
     def meant_by(self, option: Option, unspecified_type: str = "") -> frozenset[int]:
-        """A question offers each wording once, so an option stands for all of its mentions."""
+        """The candidates that an option stands for: a question offers each wording only once."""
         if option.kind == Kind.PHRASE:
             return self.worded_like(self._phrase_at(option.end - 1))
         return frozenset(
@@ -62,6 +70,21 @@ class Candidates:
             ),
         )
 
+    def blanks(self, omitted: Sequence[Slot]) -> dict[Slot, int]:
+        """Where each omitted argument would be written, as a question would place its blank."""
+        cases: dict[int, tuple[str, ...]] = defaultdict(tuple)
+        for phrase, case in omitted:
+            cases[phrase] += (case,)
+        phrases = tuple(
+            phrase._replace(omitted=cases[index]) if phrase.omitted or index in cases else phrase
+            for index, phrase in enumerate(self.document.phrases)
+        )
+        return {
+            (predicate.phrase, case): place_blank(phrases, predicate, case)
+            for predicate in find_predicates(self.document._replace(phrases=phrases), CASES)
+            for case in cases[predicate.phrase]
+        }
+
     def _phrase_at(self, offset: int) -> int:
         return max(bisect_right(self._starts, offset) - 1, 0)
 
@@ -76,9 +99,23 @@ class Candidates:
         return {wording: frozenset(group) for wording, group in groups.items()}
 
 
-def find_candidates(texts: Sequence[str], sentences: int | None = None) -> list[Candidates]:
-    raw = [RawDocument("", text) for text in texts]
-    return [Candidates(document) for document in analyse(raw, sentences=sentences, cases=CASES)]
+def find_candidates(
+    documents: Sequence[RawDocument], sentences: int | None = None
+) -> list[Candidates]:
+    """Analyse each document's first `sentences` sentences, or all."""
+    return [Candidates(found) for found in analyse(documents, sentences=sentences, cases=CASES)]
+
+
+def in_batches(documents: Iterable[RawDocument]) -> Iterator[list[RawDocument]]:
+    """Lists of documents that are large enough to analyse quickly, and small enough to hold."""
+    batch, size = [], 0
+    for document in documents:
+        batch.append(document)
+        if (size := size + len(document.text)) >= _CHARACTERS_AT_ONCE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _without_particles(phrase: Phrase) -> Span:

@@ -1,19 +1,22 @@
-"""What the analyser knows about phrases and pairs of them, which the encoder need not learn."""
+"""Features of phrases and of pairs: what the analyser knows, and the encoder need not learn."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nlp.document import Phrase
+from nlp.document import Phrase, Turn
 
 PHRASE_FEATURES = 4096  # they are hashed, so that a model needs no list of them
 _STEPS = 4  # along the tree, up or down
 _DISTANCES = (-12, -8, -5, -3, -2, -1, 0, 2, 3, 5, 8, 12, 20)
 _PATHS = 2 * _STEPS**2
 PAIR_FEATURES = _PATHS + len(_DISTANCES) + 1 + 2
+TURN_FEATURES = 3  # the same turn, the same speaker in another turn, or another speaker
 
 _FUNCTIONAL = ("助詞", "助動詞", "判定詞", "接尾辞", "特殊")
 
@@ -42,8 +45,15 @@ def describe_phrases(phrases: Sequence[Phrase]) -> NDArray[np.int16]:
     return np.array(rows, np.int16)
 
 
-def describe_pairs(phrases: Sequence[Phrase], first: int) -> NDArray[np.uint8]:
-    """For each phrase and candidate: the path, the distance, and whether they start alike.
+def word_kinds(phrase_features: NDArray[np.int16]) -> list[tuple[int, int]]:
+    """Each described phrase's part of speech and conjugation form, as their feature numbers."""
+    return [(row[0], row[3]) for row in phrase_features.tolist()]
+
+
+def describe_pairs(
+    phrases: Sequence[Phrase], first: int, turns: Sequence[Turn]
+) -> NDArray[np.uint8]:
+    """For each phrase and candidate: the path, the distance, whether they start alike, their turns.
 
     `first` is the number of the first phrase in its document.
     """
@@ -60,7 +70,18 @@ def describe_pairs(phrases: Sequence[Phrase], first: int) -> NDArray[np.uint8]:
     distances = np.digitize(np.arange(count)[:, None] - np.arange(count), _DISTANCES)
     lemmas = np.array([phrase.morphemes[0].lemma[:20] for phrase in phrases])
     alike = lemmas[:, None] == lemmas
-    return np.stack([paths, _PATHS + distances, PAIR_FEATURES - 1 - alike], -1).astype(np.uint8)
+    columns = [paths, _PATHS + distances, PAIR_FEATURES - 1 - alike]
+    return np.stack([*columns, PAIR_FEATURES + _turn_pairs(phrases, turns)], -1).astype(np.uint8)
+
+
+def _turn_pairs(phrases: Sequence[Phrase], turns: Sequence[Turn]) -> NDArray[np.intp]:
+    """Which of the TURN_FEATURES each pair has. A text that is no dialogue is one turn."""
+    if not turns:
+        return np.zeros((len(phrases), len(phrases)), np.intp)
+    own = [max(bisect_right(turns, p.start, key=attrgetter("start")) - 1, 0) for p in phrases]
+    numbers, speakers = np.array(own), np.array([turns[number].speaker for number in own])
+    pairs: NDArray[np.intp] = (numbers[:, None] != numbers).astype(np.intp)
+    return pairs + (speakers[:, None] != speakers)
 
 
 def _particles(phrase: Phrase) -> str:

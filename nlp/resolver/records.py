@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from nlp.document import RawDocument, Turn
 from nlp.questions.records import Kind, Option, Span
 
 
 class Argument(NamedTuple):
+    """What a resolver found for one case of one predicate."""
+
     case: str
     predicate: Span
     option: Option
     unspecified_type: str  # 人, 物 or 状況 when the option is unspecified
     probability: float
     is_omitted: bool  # no dependency joins it to the predicate, by the built-in analyser
+    blank: int | None = None  # where an omitted one would be written; an auxiliary's has no place
 
     def to_record(self, document_id: str, text: str) -> dict[str, Any]:
         typed = {"type": self.unspecified_type} if self.unspecified_type else {}
@@ -24,6 +28,7 @@ class Argument(NamedTuple):
             "argument": self.option.to_record(text) | typed,
             "omitted": self.is_omitted,
             "probability": round(self.probability, 3),
+            "blank": self.blank,
         }
 
 
@@ -34,13 +39,28 @@ class Asked(NamedTuple):
     case: str
     predicate: Span
     options: Sequence[Option]
+    turns: tuple[Turn, ...] = ()
+    title_end: int = 0
+
+    @property
+    def document(self) -> RawDocument:
+        return RawDocument("", self.text, self.turns, self.title_end)
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Asked":
-        """From a line of a release's questions.jsonl."""
+        """Read a line of a release's questions.jsonl."""
         options = [
             Option(Kind(option["kind"]), option.get("start", 0), option.get("end", 0))
             for option in record["options"]
         ]
         predicate = Span(record["predicate"]["start"], record["predicate"]["end"])
-        return cls(record["text"], record["case"], predicate, options)
+        turns = tuple(Turn(t["speaker"], t["start"], t["end"]) for t in record.get("turns") or ())
+        title_end = record.get("title_end", 0)
+        return cls(record["text"], record["case"], predicate, options, turns, title_end)
+
+
+class Suggestion(NamedTuple):
+    """A resolver's answer to a question."""
+
+    option: int  # the index of the likeliest
+    probability: float  # its share of all the options' probability

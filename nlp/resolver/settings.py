@@ -12,6 +12,8 @@ NEEDS_CROWD = gettext_noop("The regime %(regime)s needs a release. Give one.")
 
 
 class Regime(StrEnum):
+    """Whose labels a model learns from."""
+
     EXPERT = "expert"
     MIXED = "mixed"
     MIXED_THEN_EXPERT = "mixed-then-expert"  # the crowd's labels in the first epoch only
@@ -27,6 +29,8 @@ class Regime(StrEnum):
 
 
 class Settings(NamedTuple):
+    """A training's options. A new one needs a default that does what was done without it."""
+
     encoder: str = DEFAULT_ENCODER  # a name, a folder, or a trained model to go on from
     regime: Regime | None = None  # None follows from the data that is given
     threshold: float | None = None  # votes, or an adaptive campaign's level; None is the release's
@@ -38,6 +42,9 @@ class Settings(NamedTuple):
     frozen_layers: int | None = None  # how many of those do not learn; None is a third
     dropout: float = 0.0  # in the encoder
     seed: int = 0
+    batch_tokens: int | None = None  # None suits the device and the amount of data
+    small_vocabulary: bool = False  # keep only Japanese and the commonest English tokens
+    teacher: str | None = None  # a trained model's folder, to distil
 
 
 def checked(settings: Settings, *, has_expert: bool, has_crowd: bool) -> Settings:

@@ -1,102 +1,123 @@
-"""Use a trained resolver: find arguments, and say how unsure it is of questions."""
+"""Use a trained resolver: find arguments, and answer questions."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
+from typing import Any, Protocol
 
-import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+import numpy as np
+from numpy.typing import NDArray
 
 from nlp.document import RawDocument
-from nlp.problems import InputError, Problem
 from nlp.questions.predicates import find_predicates
 from nlp.questions.records import Span
-from nlp.resolver.candidates import FIRST_PHRASE, NULL, RELATIONS, Candidates, find_candidates
-from nlp.resolver.cards import NOT_A_MODEL, read_card
-from nlp.resolver.network import Network, Row, batches
-from nlp.resolver.records import Argument, Asked
-from nlp.resolver.windows import Windower
-from nlp.training.encoders import Encoder
-from nlp.training.hardware import fast_numbers
+from nlp.resolver.candidates import (
+    FIRST_PHRASE,
+    NULL,
+    RELATIONS,
+    Candidates,
+    Slot,
+    find_candidates,
+    in_batches,
+)
+from nlp.resolver.cards import BUILTIN, read_card
+from nlp.resolver.choices import Choices, Slots, case_slots, make_choices
+from nlp.resolver.records import Argument, Asked, Suggestion
+from nlp.resolver.windows import Window, Windower
+from nlp.training.extra import require_extra
 
-# The least probability at which an answer is given.
-LEAST_PROBABILITY = {"ガ": 0.3, "ヲ": 0.3, "ニ": 0.3}
-_SCORER = "scorer.safetensors"
+LEAST_PROBABILITY = 0.3  # at which an answer is given
 _NEGLIGIBLE = 1e-4
-_TEXTS_AT_ONCE = 256
 
-Slot = tuple[int, str]  # a phrase and a case
 Belief = dict[int, float]  # candidates' probabilities
 
 
+class Runtime(Protocol):
+    """A network, in torch (`network.Network`) or exported (`exported.ExportedNetwork`)."""
+
+    def windower(self) -> Windower: ...
+
+    def batches(self, windows: Sequence[Window]) -> Iterator[list[int]]:
+        """The indexes of the windows that are to be read together."""
+
+    def read(self, windows: Sequence[Window]) -> tuple[Any, NDArray[np.bool_]]:
+        """The phrases' vectors, and which of each window's phrases are predicates."""
+
+    def score(self, phrases: Any, choices: Choices) -> NDArray[np.float32]:
+        """The probability of each candidate of each choice."""
+
+
 class Resolver:
-    def __init__(self, network: Network, cases: Sequence[str], only_omitted: bool) -> None:
+    """A network, with the cases that it was taught. See `cards.Card` for `only_omitted`."""
+
+    def __init__(self, network: Runtime, cases: Sequence[str], only_omitted: bool) -> None:
         self.network, self.cases, self.only_omitted = network, cases, only_omitted
-        self._windower = Windower(network.encoder.tokenizer, network.encoder.longest)
+        self._windower = network.windower()
 
     @classmethod
     def load(cls, folder: Path) -> "Resolver":
-        card, network = read_card(folder), Network(Encoder(folder))
-        try:
-            network.scorer.load_state_dict(load_file(folder / _SCORER))
-        except (OSError, RuntimeError, SafetensorError) as error:
-            raise InputError(Problem(NOT_A_MODEL, file=str(folder))) from error
-        return cls(network.eval(), card.cases, card.only_omitted)
+        """Load a model. Each runtime is slow to import, so only the one that it needs is."""
+        card = read_card(folder)
+        if card.exported:
+            from nlp.resolver.exported import ExportedNetwork
 
-    def save_weights(self, folder: Path) -> None:
-        self.network.encoder.save(folder)
-        save_file(self.network.scorer.state_dict(), folder / _SCORER)
+            return cls(ExportedNetwork(folder, card), card.cases, card.only_omitted)
+        require_extra()
+        from nlp.resolver.network import Network
+
+        return cls(Network.load(folder, card), card.cases, card.only_omitted)
 
     def predict(
         self, documents: Sequence[RawDocument], *, sentences: int | None = None
     ) -> list[list[Argument]]:
         """Each document's arguments, in its first `sentences` sentences or in all."""
-        return self.resolve(find_candidates([document.text for document in documents], sentences))
+        return [found for _, found in self.predict_each(documents, sentences=sentences)]
+
+    def predict_each(
+        self, documents: Iterable[RawDocument], *, sentences: int | None = None
+    ) -> Iterator[tuple[RawDocument, list[Argument]]]:
+        """Like `predict`, for any number of documents: only a few are in memory at a time."""
+        for batch in in_batches(documents):
+            yield from zip(batch, self.resolve(find_candidates(batch, sentences)), strict=True)
 
     def resolve(self, documents: Sequence[Candidates]) -> list[list[Argument]]:
+        """Each analysed document's arguments, in the order of their predicates."""
         asked = [self._asked(document) for document in documents] if self.only_omitted else None
-        found = []
-        for index, beliefs in enumerate(self.beliefs(documents, asked)):
-            document, arguments = documents[index], []
-            for (phrase, case), belief in sorted(beliefs.items()):
-                span = asked[index][phrase, case] if asked else document.predicates[phrase]
-                candidate, probability = _likeliest(document, belief)
-                if asked or probability >= LEAST_PROBABILITY[case]:
-                    is_omitted = not _is_linked(document, phrase, candidate - FIRST_PHRASE)
-                    option, kind = document.option(candidate)
-                    arguments.append(Argument(case, span, option, kind, probability, is_omitted))
-            found.append(arguments)
-        return found
+        beliefs = self._beliefs(documents, asked)
+        return [
+            _arguments(document, beliefs[index], asked[index] if asked else None)
+            for index, document in enumerate(documents)
+        ]
+
+    def suggest(self, questions: Sequence[Asked]) -> list[Suggestion | None]:
+        """Each question's likeliest option, or None for a case that the model was not taught."""
+        suggestions: list[Suggestion | None] = [None] * len(questions)
+        for index, shares in self.option_shares(questions):
+            if any(shares):
+                suggestions[index] = Suggestion(shares.index(max(shares)), max(shares))
+        return suggestions
 
     def uncertainty(self, questions: Sequence[Asked]) -> list[float]:
-        """From 0 to 1: one less the likeliest option's share of all the options' probability.
-
-        It is 1 for a case that the model was not taught.
-        """
-        doubts = [1.0] * len(questions)
-        for index, shares in self.option_shares(questions):
-            doubts[index] = 1 - max(shares, default=0.0)
-        return doubts
+        """From 0 to 1: one less the probability of each question's suggestion."""
+        return [1 - found.probability if found else 1.0 for found in self.suggest(questions)]
 
     def option_shares(self, questions: Sequence[Asked]) -> Iterator[tuple[int, list[float]]]:
         """The index of each question that it can answer, with its options' probabilities."""
-        by_text = defaultdict(list)
+        by_document = defaultdict(list)
         for index, question in enumerate(questions):
             if question.case in self.cases and question.text.strip():
-                by_text[question.text].append((index, question))
-        texts = list(by_text)
-        for start in range(0, len(texts), _TEXTS_AT_ONCE):
-            documents = find_candidates(texts[start : start + _TEXTS_AT_ONCE])
-            documents = [found for found in documents if found.mentions]
+                by_document[question.document].append((index, question))
+        for batch in in_batches(by_document):
+            documents = [found for found in find_candidates(batch) if found.mentions]
             slots = [
                 {
                     index: (found.predicate_in(question.predicate, question.case), question.case)
-                    for index, question in by_text[found.document.text]
+                    for index, question in by_document[found.document.raw]
                 }
                 for found in documents
             ]
-            beliefs = self.beliefs(documents, [set(own.values()) for own in slots])
+            beliefs = self._beliefs(documents, [set(own.values()) for own in slots])
             for found, own, believed in zip(documents, slots, beliefs, strict=True):
                 for index, slot in own.items():
                     masses = [
@@ -105,46 +126,46 @@ class Resolver:
                     ]
                     yield index, [mass / (sum(masses) or 1) for mass in masses]
 
-    @torch.no_grad()
-    def beliefs(
+    def _beliefs(
         self, documents: Sequence[Candidates], asked: Sequence[Container[Slot]] | None
     ) -> list[dict[Slot, Belief]]:
-        """About the slots that are asked, or else about those of the predicates that it finds."""
-        owned = [
-            (i, w) for i, d in enumerate(documents) for w in self._windower.windows(d.document)
-        ]
-        if asked:
-            owned = [
-                (owner, window)
-                for owner, window in owned
-                if any((p, case) in asked[owner] for p in window.own for case in self.cases)
-            ]
+        """Each document's beliefs about the slots that are asked, or else about its predicates."""
         found: list[dict[Slot, Belief]] = [{} for _ in documents]
-        with fast_numbers():
-            for batch in batches([window for _, window in owned]):
-                owners, windows = [owned[i][0] for i in batch], [owned[i][1] for i in batch]
-                phrases = self.network.read(windows)
-                is_predicate = (self.network.scorer.is_predicate(phrases)[..., 0] > 0).tolist()
-                rows = [
-                    Row(index, phrase - window.phrases.start, RELATIONS.index(case))
-                    for index, window in enumerate(windows)
-                    for phrase in window.own
-                    for case in self.cases
-                    if (
-                        (phrase, case) in asked[owners[index]]
-                        if asked
-                        else is_predicate[index][phrase - window.phrases.start]
-                    )
-                ]
-                scores = self.network.scorer(phrases, windows, rows).exp().tolist() if rows else []
-                for row, probabilities in zip(rows, scores, strict=True):
-                    first = windows[row.window].phrases.start
-                    found[owners[row.window]][first + row.phrase, RELATIONS[row.relation]] = {
-                        candidate + first * (candidate >= FIRST_PHRASE): probability
-                        for candidate, probability in enumerate(probabilities)
-                        if probability > _NEGLIGIBLE or candidate < FIRST_PHRASE
-                    }
+        owners, windows, chosen = [], [], []
+        for owner, document in enumerate(documents):
+            for window in self._windower.windows(document.document):
+                slots = self._slots_among(window, asked[owner]) if asked else None
+                if slots is None or len(slots):
+                    owners.append(owner)
+                    windows.append(window)
+                    chosen.append(slots)
+        for batch in self.network.batches(windows):
+            shown = [windows[index] for index in batch]
+            phrases, is_predicate = self.network.read(shown)
+            wanted = [
+                self._slots_of_predicates(windows[index], flags) if own is None else own
+                for index, flags in zip(batch, is_predicate, strict=True)
+                for own in [chosen[index]]
+            ]
+            choices = make_choices(shown, wanted)
+            scores = self.network.score(phrases, choices) if len(choices.rows) else ()
+            for (row, phrase, relation), own in zip(choices.rows.tolist(), scores, strict=True):
+                first = shown[row].phrases.start
+                found[owners[batch[row]]][first + phrase, RELATIONS[relation]] = _belief(own, first)
         return found
+
+    def _slots_among(self, window: Window, asked: Container[Slot]) -> Slots:
+        slots = [
+            (phrase - window.phrases.start, RELATIONS.index(case))
+            for phrase in window.own
+            for case in self.cases
+            if (phrase, case) in asked
+        ]
+        return np.array(slots, np.intp).reshape(-1, 2)
+
+    def _slots_of_predicates(self, window: Window, is_predicate: NDArray[np.bool_]) -> Slots:
+        own = np.array(window.own) - window.phrases.start
+        return case_slots(own[is_predicate[own]], self.cases)
 
     def _asked(self, document: Candidates) -> dict[Slot, Span]:
         return {
@@ -154,8 +175,41 @@ class Resolver:
         }
 
 
+@cache
+def builtin() -> Resolver:
+    """The resolver that comes with Darega. Several threads may use it at once."""
+    return Resolver.load(BUILTIN)
+
+
+def _arguments(
+    document: Candidates, beliefs: dict[Slot, Belief], asked: dict[Slot, Span] | None
+) -> list[Argument]:
+    """The answers that are likely enough, or else one for every slot that was asked."""
+    arguments = {}
+    for (phrase, case), belief in sorted(beliefs.items()):
+        if asked is None and belief[NULL] > 1 - LEAST_PROBABILITY:
+            continue
+        candidate, probability = _likeliest(document, belief)
+        if asked or probability >= LEAST_PROBABILITY:
+            span = asked[phrase, case] if asked else document.predicates[phrase]
+            is_omitted = not _is_linked(document, phrase, candidate - FIRST_PHRASE)
+            option, kind = document.option(candidate)
+            arguments[phrase, case] = Argument(case, span, option, kind, probability, is_omitted)
+    blanks = document.blanks([slot for slot, found in arguments.items() if found.is_omitted])
+    return [found._replace(blank=blanks.get(slot)) for slot, found in arguments.items()]
+
+
+def _belief(probabilities: NDArray[np.float32], first: int) -> Belief:
+    """A choice's candidates in their document's numbering; the window starts at phrase `first`."""
+    return {
+        candidate if candidate < FIRST_PHRASE else first + candidate: probability
+        for candidate, probability in enumerate(probabilities.tolist())
+        if probability > _NEGLIGIBLE or candidate < FIRST_PHRASE
+    }
+
+
 def _likeliest(document: Candidates, belief: Belief) -> tuple[int, float]:
-    """Mentions of one wording pool their probability, and the likeliest of them stands for all."""
+    """The likeliest candidate but NULL. Mentions of one wording pool their probability."""
 
     def pooled(candidate: int) -> float:
         if candidate < FIRST_PHRASE:
@@ -167,7 +221,7 @@ def _likeliest(document: Candidates, belief: Belief) -> tuple[int, float]:
 
 
 def _mass(belief: Belief, candidates: frozenset[int]) -> float:
-    return sum(probability for candidate, probability in belief.items() if candidate in candidates)
+    return sum(belief[candidate] for candidate in belief.keys() & candidates)
 
 
 def _is_linked(document: Candidates, predicate: int, argument: int) -> bool:

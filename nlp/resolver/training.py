@@ -1,33 +1,33 @@
-"""Train a resolver on expert corpora, a release, or both."""
+"""Train a resolver on expert corpora, releases, a teacher's answers, or all of them."""
 
-import hashlib
+import math
 import random
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 import torch
 
-from nlp.document import CASES
-from nlp.resolver.candidates import find_candidates
-from nlp.resolver.cards import Card, Scores, read_card
-from nlp.resolver.experts import Annotation
+from nlp.document import CASES, RawDocument
+from nlp.resolver.cards import Card, Scores, folder_of, read_card
+from nlp.resolver.distillation import Teacher, sample_texts, unlabelled_examples
+from nlp.resolver.evaluation import score_resolver
 from nlp.resolver.loss import Example, loss_of, make_examples
-from nlp.resolver.material import HeldOut, gather
+from nlp.resolver.material import Material, gather
 from nlp.resolver.network import Network, batches
-from nlp.resolver.scoring import measures, score_arguments
 from nlp.resolver.settings import Regime, Settings, checked
 from nlp.resolver.trained import Resolver
-from nlp.resolver.windows import Windower
-from nlp.training.checkpoints import Checkpoint
+from nlp.training.checkpoints import CPU_BATCH_TOKENS, Checkpoint, identity_of, saved_batch_tokens
 from nlp.training.encoders import Encoder
 from nlp.training.folders import CARD, CHECKPOINT, claimed
+from nlp.training.hardware import device_name, is_gpu
 from nlp.training.loop import Group, fit
 from nlp.training.progress import Report
 
 _SCORER_RATE = 1e-3
 _RATE_DECAY = 0.9
+_GPU_BATCH_TOKENS = 4096
+_FEWEST_STEPS = 400  # a GPU's batches grow only while the training keeps this many
 
 
 def train(
@@ -35,122 +35,163 @@ def train(
     *,
     out: Path,
     expert: Sequence[Path] = (),
-    crowd: Path | None = None,
+    crowd: Sequence[Path] = (),
+    texts: Sequence[RawDocument] = (),
     resume: bool = False,
     progress: Report = lambda _: None,
 ) -> Card:
     """Write a model into `out`; its card comes last, and marks it as finished.
 
     With `resume`, it goes on from the checkpoint in `out`, or starts if there is none.
-    Data that the regime does not use is not read.
+    Data that the regime does not use is not read. `texts` are for the settings' teacher to label.
     """
-    settings = checked(settings, has_expert=bool(expert), has_crowd=crowd is not None)
+    settings = checked(settings, has_expert=bool(expert), has_crowd=bool(crowd))
     with claimed(out, resume):
-        return _train(settings, out, expert, crowd, progress)
+        torch.manual_seed(settings.seed)
+        network, earlier = _start(settings)
+        settings = _prepare(network.encoder, settings, is_trained=earlier is not None)
+        material = gather(
+            settings,
+            () if settings.regime == Regime.CROWD else expert,
+            () if settings.regime == Regime.EXPERT else crowd,
+            texts if settings.teacher else (),
+        )
+        card = _train(network, settings, earlier, material, out / CHECKPOINT, progress)
+        network.save(out)
+        card.write(out)
+    return card
+
+
+def _start(settings: Settings) -> tuple[Network, Card | None]:
+    """A new network on a pretrained encoder, or a trained one with its card."""
+    folder = folder_of(settings.encoder)
+    if (folder / CARD).is_file():
+        card = read_card(folder)
+        return Network.load(folder, card), card
+    return Network(Encoder(settings.encoder)), None
+
+
+def _prepare(encoder: Encoder, settings: Settings, is_trained: bool) -> Settings:
+    """Cut and freeze the encoder, and give the settings with the layers that it then has."""
+    # An encoder's top layers serve its pre-training; the time is better spent lower down.
+    layers = settings.layers or encoder.depth - (0 if is_trained else encoder.depth // 4)
+    frozen = layers // 3 if settings.frozen_layers is None else settings.frozen_layers
+    encoder.prepare(
+        layers=layers,
+        frozen=frozen,
+        dropout=settings.dropout,
+        small_vocabulary=settings.small_vocabulary,
+    )
+    return settings._replace(layers=layers, frozen_layers=frozen)
 
 
 def _train(
-    settings: Settings, out: Path, expert: Sequence[Path], crowd: Path | None, progress: Report
+    network: Network,
+    settings: Settings,
+    earlier: Card | None,
+    material: Material,
+    checkpoint: Path,
+    progress: Report,
 ) -> Card:
-    material = gather(
-        settings,
-        () if settings.regime == Regime.CROWD else expert,
-        None if settings.regime == Regime.EXPERT else crowd,
-    )
-    torch.manual_seed(settings.seed)
-    network, earlier = _start(settings)
-    encoder = network.encoder
-    # An encoder's top layers serve its pre-training; the time is better spent lower down.
-    layers = settings.layers or encoder.depth - (0 if earlier else encoder.depth // 4)
-    frozen = layers // 3 if settings.frozen_layers is None else settings.frozen_layers
-    encoder.prepare(layers=layers, frozen=frozen, dropout=settings.dropout)
-    settings = settings._replace(layers=layers, frozen_layers=frozen)
-
-    windower = Windower(encoder.tokenizer, encoder.longest)
+    windower = network.windower()
     from_experts, from_crowd = (
         [example for lesson in lessons for example in make_examples(lesson, windower)]
         for lessons in (material.expert, material.crowd)
     )
-    taught = {label.question.case for label in material.crowd_labels}
-    taught.update(CASES if material.expert else earlier.cases if earlier else ())
-    only_omitted = not material.expert and (not earlier or earlier.only_omitted)
-    resolver = Resolver(network, [case for case in CASES if case in taught], only_omitted)
+    from_texts = unlabelled_examples(material.texts, windower)
+    teacher = Teacher(folder_of(settings.teacher), network) if settings.teacher else None
+    sources = [card for card in (earlier, teacher and teacher.card) if card]
 
+    taught = {label.question.case for label in material.crowd_labels}
+    taught.update(CASES if material.expert else (), *(card.cases for card in sources))
+    only_omitted = not material.expert and all(card.only_omitted for card in sources)
+    resolver = Resolver(network, [case for case in CASES if case in taught], only_omitted)
     dev: Scores = {}
 
     def dev_score() -> float | None:
-        dev.update(_measure(resolver, material.dev))
-        return dev[f"{resolver.cases[0]}:zero"]["f1"] if dev else None
+        dev.update(score_resolver(resolver, material.dev))
+        return next((dev[f"{c}:zero"]["f1"] for c in CASES if f"{c}:zero" in dev), None)
 
-    checkpoint = Checkpoint(out / CHECKPOINT, _digest(settings, from_experts + from_crowd))
+    def examples_in(epoch: int, rng: random.Random) -> list[Example]:
+        has_crowd = epoch == 0 or settings.regime != Regime.MIXED_THEN_EXPERT
+        return [*from_experts, *(from_crowd if has_crowd else ()), *sample_texts(from_texts, rng)]
+
+    identity = identity_of(settings, _contents(material))
+    batch_tokens = (
+        settings.batch_tokens
+        or saved_batch_tokens(checkpoint)
+        or _suitable_batch_tokens(from_experts + from_crowd, settings.epochs)
+    )
+    settings = settings._replace(batch_tokens=batch_tokens)
     curve = fit(
         network,
-        [
-            *encoder.groups(settings.learning_rate, _RATE_DECAY),
-            Group(list(network.scorer.parameters()), max(_SCORER_RATE, settings.learning_rate)),
-        ],
-        _epochs(settings, from_experts, from_crowd),
-        partial(loss_of, network),
+        _groups(network, teacher, settings.learning_rate, batch_tokens),
+        list(_epochs(settings, batch_tokens, examples_in)),
+        teacher.loss_of if teacher else partial(loss_of, network),
         dev_score=dev_score,
         seed=settings.seed,
-        checkpoint=checkpoint,
+        checkpoint=Checkpoint(checkpoint, identity, batch_tokens),
         progress=progress,
     )
-    card = Card(
+    return Card(
         settings=settings,
         cases=list(resolver.cases),
         only_omitted=only_omitted,
-        simulated=bool(earlier and earlier.simulated)
+        simulated=any(card.simulated for card in sources)
         or any(label.source == "simulation" for label in material.crowd_labels),
         counts={
             "expert_documents": len(material.expert),
             "crowd_documents": len(material.crowd),
             "crowd_labels": len(material.crowd_labels),
+            "unlabelled_documents": len(from_texts),
         },
         curve=curve,
-        dev=dev or _measure(resolver, material.dev),
-        test=_measure(resolver, material.test),
+        dev=dev or score_resolver(resolver, material.dev),
+        test=score_resolver(resolver, material.test),
         left_out=[str(p._replace(file=Path(p.file).name)) for p in material.problems],
+        tokenization=network.encoder.tokenization,
+        device=device_name(),
     )
-    resolver.save_weights(out)
-    card.write(out)
-    return card
 
 
-def _start(settings: Settings) -> tuple[Network, Card | None]:
-    folder = Path(settings.encoder)
-    if (folder / CARD).is_file():
-        return Resolver.load(folder).network, read_card(folder)
-    return Network(Encoder(settings.encoder)), None
+def _suitable_batch_tokens(examples: Sequence[Example], epochs: int) -> int:
+    """Small batches are as quick on a processor, but leave a GPU idle."""
+    if not is_gpu():
+        return CPU_BATCH_TOKENS
+    tokens = epochs * sum(len(example.window.tokens) for example in examples)
+    return min(max(tokens // _FEWEST_STEPS, CPU_BATCH_TOKENS), _GPU_BATCH_TOKENS)
+
+
+def _groups(
+    network: Network, teacher: Teacher | None, learning_rate: float, batch_tokens: int
+) -> list[Group]:
+    """The weights that learn. A larger batch takes fewer steps, so the encoder's are longer."""
+    rate = learning_rate * math.sqrt(batch_tokens / CPU_BATCH_TOKENS)
+    groups = network.encoder.groups(rate, _RATE_DECAY)
+    if teacher and not network.encoder.frozen:
+        # Only distillation shows the embeddings enough text to improve them.
+        table = network.encoder.model.get_input_embeddings().requires_grad_(True)
+        groups.append(Group(list(table.parameters()), groups[-1].learning_rate))
+    heads = [*network.scorer.parameters(), *(teacher.projection.parameters() if teacher else ())]
+    return [*groups, Group(heads, max(_SCORER_RATE, rate))]
 
 
 def _epochs(
-    settings: Settings, from_experts: list[Example], from_crowd: list[Example]
-) -> list[list[list[Example]]]:
-    shuffler, epochs = random.Random(settings.seed), []
+    settings: Settings,
+    batch_tokens: int,
+    examples_in: Callable[[int, random.Random], list[Example]],
+) -> Iterator[list[list[Example]]]:
+    rng = random.Random(settings.seed)
     for epoch in range(settings.epochs):
-        is_mixed = epoch == 0 or settings.regime != Regime.MIXED_THEN_EXPERT
-        examples = from_experts + from_crowd if is_mixed else from_experts
-        order = list(batches([example.window for example in examples], shuffler))
-        shuffler.shuffle(order)
-        epochs.append([[examples[index] for index in batch] for batch in order])
-    return epochs
+        examples = examples_in(epoch, rng)
+        order = list(batches([example.window for example in examples], batch_tokens, rng))
+        rng.shuffle(order)
+        yield [[examples[index] for index in batch] for batch in order]
 
 
-def _measure(resolver: Resolver, held_out: HeldOut) -> Scores:
-    if documents := held_out.documents:
-        found = resolver.resolve(find_candidates([document.text for document in documents]))
-        return score_arguments(zip(map(Annotation, documents), found, strict=True))
-    labels, right = held_out.labels, Counter[str]()
-    for index, shares in resolver.option_shares([label.question for label in labels]):
-        right[labels[index].question.case] += shares.index(max(shares)) in labels[index].accepted
-    asked = Counter(label.question.case for label in labels)
-    cases = resolver.cases if labels else ()
-    return {f"{case}:zero": measures(right[case], asked[case], asked[case]) for case in cases}
-
-
-def _digest(settings: Settings, examples: Sequence[Example]) -> str:
-    digest = hashlib.sha256(repr(settings).encode())
-    for example in examples:
-        digest.update(repr((example.window.tokens, example.answers)).encode())
-    return digest.hexdigest()
+def _contents(material: Material) -> Iterator[object]:
+    """The data as it was given, which stays the same when the analyser changes."""
+    yield from (lesson.candidates.document.text for lesson in material.expert)
+    for label in material.crowd_labels:
+        yield label.question.text, tuple(label.question.predicate), label.accepted, label.votes
+    yield from (document.text for document in material.texts)

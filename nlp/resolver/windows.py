@@ -1,22 +1,28 @@
 """Cut a document into windows of tokens that the encoder reads at once."""
 
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
-from typing import Any, NamedTuple
+from operator import attrgetter
+from string import ascii_uppercase
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nlp.document import Document, Phrase
+from nlp.document import Document, Morpheme, Phrase
 from nlp.resolver.features import describe_pairs, describe_phrases
+from nlp.training.tokenization import Token, Tokenization
 
 WINDOW_TOKENS = 256
-SAMPLE = "私 は 昨日 、 駅 の 近く で 新しい 本 を 買い ました 。"
+_SURROGATE = re.compile(r"[\ud800-\udfff]")  # half of an emoji, which tokenizers refuse
 
 
 class Window(NamedTuple):
+    """A stretch of a document, with all that the network is told about it."""
+
     tokens: tuple[int, ...]
     phrases: range  # of the document, that it shows
     own: range  # those whose arguments are sought here; the others are context
@@ -26,25 +32,18 @@ class Window(NamedTuple):
     pair_features: NDArray[np.uint8]
 
 
-class _Token(NamedTuple):
-    id: int
-    start: int
-    end: int
-
-
 class Windower:
-    def __init__(self, tokenizer: Any, longest: int) -> None:
-        self._tokenizer = tokenizer
-        self._opening = [] if tokenizer.cls_token_id is None else [tokenizer.cls_token_id]
-        self._closing = [] if tokenizer.sep_token_id is None else [tokenizer.sep_token_id]
-        self._room = min(longest, WINDOW_TOKENS) - 2
-        self._word_ids = lru_cache(2**16)(self._ids)
-        # A vocabulary that was made from divided words needs no more tokens for them.
-        divided, joined = self._ids(SAMPLE), self._ids(SAMPLE.replace(" ", ""))
-        self.divides_words = not tokenizer.is_fast or len(divided) <= len(joined)
+    """Makes the windows of one encoder, which reads at most `longest` tokens at once."""
+
+    def __init__(
+        self, tokenize: Callable[[str], list[Token]], tokenization: Tokenization, longest: int
+    ) -> None:
+        self._tokenize, self._tokenize_word = tokenize, lru_cache(2**16)(tokenize)
+        self._opening, self._closing, self._unknown, self._divides_words = tokenization
+        self._room = min(longest, WINDOW_TOKENS) - max(len(self._opening) + len(self._closing), 2)
 
     def windows(self, document: Document) -> Iterator[Window]:
-        """Every phrase is the own phrase of exactly one window."""
+        """A document's windows, in order. Every phrase is the own phrase of exactly one."""
         phrases = document.phrases
         if not phrases:
             return
@@ -57,13 +56,13 @@ class Windower:
             starts = np.array(offsets[part]) - offsets[shown.start] + len(self._opening)
             positions = starts[:, None] + [(first, last) for _, first, last in pieces[part]]
             yield Window(
-                (*tokens, *self._closing) or (self._tokenizer.unk_token_id,),
+                (*tokens, *self._closing) or (self._unknown,),
                 shown,
                 own,
                 positions.clip(0, max(len(tokens) - 1, 0)),
                 np.array([phrase.sentence for phrase in phrases[part]]),
                 features[part],
-                describe_pairs(phrases[part], shown.start),
+                describe_pairs(phrases[part], shown.start, document.turns),
             )
 
     def _pieces(self, document: Document) -> Iterator[tuple[list[int], int, int]]:
@@ -85,36 +84,49 @@ class Windower:
             yield ids, first, last
             begin = end
 
-    def _tokens(self, document: Document) -> list[_Token]:
-        if self.divides_words:
+    def _tokens(self, document: Document) -> list[Token]:
+        """The tokens up to the last phrase. Each turn has a letter in place of its speaker's name.
+
+        A model then takes nothing from what a corpus happened to call its speakers.
+        """
+        end = document.phrases[-1].end
+        words = [word for phrase in document.phrases for word in phrase.morphemes]
+        if not document.turns:
+            return self._tokens_in(document.text, words, 0, end)
+        tokens = self._tokens_in(document.text, words, 0, min(document.title_end, end))
+        letters: dict[str, str] = {}
+        for turn in document.turns:
+            if turn.start < end:
+                letter = letters.setdefault(turn.speaker, ascii_uppercase[len(letters) % 26])
+                mark = self._tokenize_word(f"{letter}:")
+                tokens += [Token(token.id, turn.start, turn.start) for token in mark]
+                tokens += self._tokens_in(document.text, words, turn.start, min(turn.end, end))
+        return tokens
+
+    def _tokens_in(self, text: str, words: list[Morpheme], start: int, end: int) -> list[Token]:
+        if self._divides_words:
+            first, last = (bisect_left(words, at, key=attrgetter("start")) for at in (start, end))
             return [
-                _Token(token, word.start, word.end)
-                for phrase in document.phrases
-                for word in phrase.morphemes
-                for token in self._word_ids(word.surface)
+                Token(token.id, word.start, word.end)
+                for word in words[first:last]
+                for token in self._tokenize_word(word.surface)
             ]
-        found = self._tokenizer(
-            document.text[: document.phrases[-1].end],
-            add_special_tokens=False,
-            split_special_tokens=True,
-            return_offsets_mapping=True,
-        )
-        pairs = zip(found.input_ids, found.offset_mapping, strict=True)
-        tokens = [_Token(token, start, end) for token, (start, end) in pairs]
+        tokens = self._tokenize(_SURROGATE.sub("\ufffd", text[start:end]))
+        if start:
+            tokens = [Token(token.id, start + token.start, start + token.end) for token in tokens]
         # SentencePiece's opening mark claims the first character too; it is no word's token.
         if len(tokens) > 1 and tokens[0].start == tokens[1].start:
             tokens[0] = tokens[0]._replace(end=tokens[0].start)
         return tokens
 
-    def _ids(self, text: str) -> list[int]:
-        found = self._tokenizer(text, add_special_tokens=False, split_special_tokens=True)
-        return list(found.input_ids)
-
 
 def _divide(
     phrases: Sequence[Phrase], offsets: Sequence[int], room: int
 ) -> Iterator[tuple[range, range]]:
-    """After the first, a window is up to half context. It ends with a sentence where it can."""
+    """The phrases that each window shows, and those that it owns.
+
+    After the first, a window is up to half context. It ends with a sentence where it can.
+    """
     start = 0
     while start < len(phrases):
         first = max(bisect_left(offsets, offsets[start] - room // 2), start - room // 2)

@@ -1,3 +1,6 @@
-"""What every trained model shares. `extra`, `folders` and `progress` import without torch."""
+"""What the resolver and the role models share: encoders, the training loop and model folders.
+
+`extra`, `folders`, `progress` and `tokenization` import without torch.
+"""
 
 DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"

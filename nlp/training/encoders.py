@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 import torch
 from safetensors import SafetensorError
 from torch.nn.functional import pad
@@ -13,12 +16,18 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging
 
 from nlp.problems import InputError, Problem, gettext_noop
-from nlp.training.hardware import device, has_native_bf16
+from nlp.training.hardware import device, has_native_bf16, is_gpu
 from nlp.training.loop import Group
+from nlp.training.tokenization import Token, Tokenization, infer_tokenization
+from nlp.training.vocabulary import cut_vocabulary
 
 UNLOADABLE = gettext_noop(
     "The encoder cannot be loaded. Name a Hugging Face encoder that needs no code of its own, "
     "or a folder that holds one. The cause: %(reason)s"
+)
+UNSUITABLE = gettext_noop(
+    "A model with this encoder could not be saved and loaded again, so none is trained. "
+    "Use all of its layers, or another encoder. The cause: %(reason)s"
 )
 FEW_LAYERS = gettext_noop("The encoder has only %(layers)s layers. Use or freeze fewer of them.")
 
@@ -34,7 +43,9 @@ class _Reached(Exception):
 
 
 class Encoder(torch.nn.Module):
-    def __init__(self, name: str | Path) -> None:
+    """A pretrained model with its tokenizer."""
+
+    def __init__(self, name: str | Path, *, with_weights: bool = True) -> None:
         super().__init__()
         logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
@@ -46,21 +57,28 @@ class Encoder(torch.nn.Module):
                 raise ValueError("the tokenizer has no vocabulary")
             if config.is_encoder_decoder:
                 raise ValueError("it has a decoder too")
-            self.model: Any = AutoModel.from_pretrained(
-                name,
-                config=config,
-                trust_remote_code=False,
-                dtype=torch.float32,
+            options: dict[str, Any] = {
+                "trust_remote_code": False,
+                "dtype": torch.float32,
                 # On short texts, the processor's fused attention is slower than the plain one.
-                attn_implementation="eager" if device().type == "cpu" else None,
+                "attn_implementation": None if is_gpu() else "eager",
+            }
+            self.model: Any = (
+                AutoModel.from_pretrained(name, config=config, **options)
+                if with_weights
+                else AutoModel.from_config(config, **options)  # type: ignore[no-untyped-call]
             )
         except _LOADING_FAULTS as error:
-            reason = {"reason": str(error).strip().partition("\n")[0]}
-            raise InputError(Problem(UNLOADABLE, reason, str(name))) from error
-        self._frozen = 0
+            raise InputError(Problem(UNLOADABLE, first_line(error), str(name))) from error
+        self._name = str(name)
+        self.frozen = 0  # how many of the lowest layers do not learn
         self._kept: dict[Tokens, torch.Tensor] = {}
         self._kept_bytes = 0
         self._returns_tuples = False
+
+    @cached_property
+    def tokenization(self) -> Tokenization:
+        return infer_tokenization(self.tokenizer)
 
     @property
     def width(self) -> int:
@@ -83,14 +101,34 @@ class Encoder(torch.nn.Module):
         count = self.model.config.num_hidden_layers
         return next((found for found in lists if len(found) == count), torch.nn.ModuleList())
 
-    def prepare(self, *, layers: int, frozen: int, dropout: float) -> None:
-        """Keep the lowest `layers`, and freeze the embeddings and the lowest `frozen`."""
+    def tokenize(self, text: str) -> list[Token]:
+        """A text's tokens, without special ones. Those of a slow tokenizer have no offsets."""
+        found = self.tokenizer(
+            text,
+            add_special_tokens=False,
+            split_special_tokens=True,
+            return_offsets_mapping=self.tokenizer.is_fast,
+        )
+        spans = found.get("offset_mapping") or [(0, 0)] * len(found.input_ids)
+        return [Token(token, *span) for token, span in zip(found.input_ids, spans, strict=True)]
+
+    def prepare(
+        self, *, layers: int, frozen: int, dropout: float, small_vocabulary: bool = False
+    ) -> None:
+        """Keep the lowest `layers`, and freeze the embeddings and the lowest `frozen`.
+
+        Other languages' tokens are dropped, so tokenize only after this.
+        """
         if not frozen <= layers <= self.depth or frozen == layers > 0:
             raise InputError(Problem(FEW_LAYERS, {"layers": min(layers, self.depth)}))
         if layers:
             del self._layers[layers:]
             self.model.config.num_hidden_layers = layers
-        self._frozen = frozen
+            if getattr(self.model.config, "layer_types", None):
+                self.model.config.layer_types = self.model.config.layer_types[:layers]
+        self._cut_vocabulary(small_vocabulary)
+        self._check_saving()
+        self.frozen = frozen
         self.model.requires_grad_(not layers)
         self.model.get_input_embeddings().requires_grad_(False)
         learning = self._layers[frozen:].requires_grad_(True)
@@ -103,38 +141,61 @@ class Encoder(torch.nn.Module):
 
     def groups(self, learning_rate: float, decay: float) -> list[Group]:
         """The weights that learn. Each layer's rate is `decay` times that of the one above."""
-        parts = list(self._layers)[self._frozen :] or [self.model]
+        parts = list(self._layers)[self.frozen :] or [self.model]
         return [
             Group([w for w in part.parameters() if w.requires_grad], learning_rate * decay**below)
             for below, part in enumerate(reversed(parts))
         ]
 
     def save(self, folder: Path) -> None:
-        self.model.save_pretrained(folder)
+        """Write a Hugging Face folder. Its weights are float16, which halves it."""
+        weights = self.model.state_dict().items()
+        halved = {name: w.half() if w.is_floating_point() else w for name, w in weights}
+        self.model.save_pretrained(folder, state_dict=halved)
         self.tokenizer.save_pretrained(folder)
 
     def forward(self, texts: Sequence[Tokens]) -> torch.Tensor:
         """The last layer's states: text, token, width."""
         inputs = self._inputs(texts)
         skipping: AbstractContextManager[None] = nullcontext()
-        if self._frozen:
-            lower = pad_sequence(self._lower_states(texts), batch_first=True).to(device())
+        if self.frozen and not is_gpu():  # a GPU runs them sooner than it could fetch their states
+            lower = pad_sequence(self._lower_states(texts), batch_first=True)
             missing = inputs["input_ids"].shape[1] - lower.shape[1]
             skipping = self._starting_from(pad(lower.float(), (0, 0, 0, missing)))
         with skipping:
             states: torch.Tensor = self.model(**inputs).last_hidden_state
         return states
 
+    def _cut_vocabulary(self, small: bool) -> None:
+        if cut := cut_vocabulary(self.tokenizer, small=small):
+            self.tokenizer, rows = cut
+            table = self.model.get_input_embeddings()
+            table.weight = torch.nn.Parameter(table.weight.detach()[rows])
+            table.num_embeddings = self.model.config.vocab_size = len(rows)
+
+    def _check_saving(self) -> None:
+        """Fail now, rather than after the training, if the cut encoder's settings are refused."""
+        try:
+            with TemporaryDirectory() as folder, torch.device("meta"):
+                self.model.config.save_pretrained(folder)
+                config = AutoConfig.from_pretrained(folder)
+                rebuilt = AutoModel.from_config(config)  # type: ignore[no-untyped-call]
+            rebuilt.load_state_dict(self.model.state_dict(), assign=True)
+        except Exception as error:  # each architecture validates its settings in its own way
+            raise InputError(Problem(UNSUITABLE, first_line(error), self._name)) from error
+
     def _inputs(self, texts: Sequence[Tokens]) -> dict[str, torch.Tensor]:
         length, filler = padded_length(max(map(len, texts))), self.tokenizer.pad_token_id or 0
-        ids = [[*text, *[filler] * (length - len(text))] for text in texts]
-        mask = [[1] * len(text) + [0] * (length - len(text)) for text in texts]
+        mask = np.arange(length) < np.array([len(text) for text in texts])[:, None]
+        ids = np.full(mask.shape, filler)
+        ids[mask] = np.concatenate(texts)
         return {
-            "input_ids": torch.tensor(ids, device=device()),
-            "attention_mask": torch.tensor(mask, device=device()),
+            "input_ids": torch.from_numpy(ids).to(device()),
+            "attention_mask": torch.from_numpy(mask).to(device(), torch.int64),
         }
 
     def _lower_states(self, texts: Sequence[Tokens]) -> list[torch.Tensor]:
+        """What the frozen layers make of each text, from memory if they have seen it before."""
         if all(text in self._kept for text in texts):
             return [self._kept[text] for text in texts]
         found: list[torch.Tensor] = []
@@ -143,13 +204,13 @@ class Encoder(torch.nn.Module):
             self._returns_tuples = isinstance(output, tuple)
 
         def stop(layer: torch.nn.Module, inputs: tuple[torch.Tensor, ...]) -> None:
-            states = inputs[0].to("cpu", torch.bfloat16 if has_native_bf16() else torch.float32)
+            states = inputs[0].to(torch.bfloat16 if has_native_bf16() else torch.float32)
             found.extend(row[: len(text)] for row, text in zip(states, texts, strict=True))
             raise _Reached
 
         with (
             self._layers[0].register_forward_hook(note),
-            self._layers[self._frozen].register_forward_pre_hook(stop),
+            self._layers[self.frozen].register_forward_pre_hook(stop),
             torch.no_grad(),
             suppress(_Reached),
         ):
@@ -163,18 +224,23 @@ class Encoder(torch.nn.Module):
     @contextmanager
     def _starting_from(self, states: torch.Tensor) -> Iterator[None]:
         """Skip the frozen layers, and leave masks and positions to the model's own code."""
-        frozen = list(self._layers)[: self._frozen]
+        frozen = list(self._layers)[: self.frozen]
         output = (states, None) if self._returns_tuples else states
         for layer in frozen:
             layer.forward = lambda *_, **__: output
         # DeBERTa convolves after its first layer, so that one's output cannot be relied on.
-        first = self._layers[self._frozen]
+        first = self._layers[self.frozen]
         try:
             with first.register_forward_pre_hook(lambda _, inputs: (states, *inputs[1:])):
                 yield
         finally:
             for layer in frozen:
                 del layer.forward
+
+
+def first_line(error: Exception) -> dict[str, str]:
+    """A library's error, as the `reason` of a message."""
+    return {"reason": str(error).strip().partition("\n")[0]}
 
 
 def padded_length(length: int) -> int:

@@ -1,4 +1,4 @@
-"""Training and prediction need the extra `train`; the rest of Darega does not."""
+"""Check for the extra `train`, which training and all but exported models need."""
 
 from importlib.util import find_spec
 

@@ -14,18 +14,32 @@ _GIGABYTE, _GLIBC_LARGEST_DEFAULT = 2**30, 32 * 2**20
 
 @cache
 def device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    """An NVIDIA GPU if there is one, or else Apple's, or else the processor."""
+    if torch.cuda.is_available():
+        return torch.device("cuda")
+    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+def device_name() -> str:
+    """The device and its number format, for a person to read."""
+    name = torch.cuda.get_device_name() if device().type == "cuda" else device().type.upper()
+    return f"{name} ({'bf16' if has_native_bf16() else 'float32'})"
+
+
+def is_gpu() -> bool:
+    return device().type != "cpu"
 
 
 @cache
 def has_native_bf16() -> bool:
-    """Emulated bf16 is several times slower than float32."""
+    """Whether the device has bf16 itself. Emulated, it is several times slower than float32."""
     if device().type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return not is_gpu() and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def fast_numbers() -> torch.autocast:
+def autocast() -> torch.autocast:
+    """Compute in bf16 where the device has it."""
     return torch.autocast(device().type, torch.bfloat16, enabled=has_native_bf16())
 
 

@@ -10,7 +10,7 @@ import torch
 
 from nlp.problems import InputError, Problem, gettext_noop
 from nlp.training.checkpoints import Checkpoint, Position
-from nlp.training.hardware import fast_numbers, reusing_memory
+from nlp.training.hardware import autocast, reusing_memory
 from nlp.training.progress import Cancelled, Point, Progress, Report
 
 DIVERGED = gettext_noop("The loss is no longer a number. Train again with a lower learning rate.")
@@ -20,10 +20,12 @@ Batch = TypeVar("Batch")
 CHECKPOINT_SECONDS = 300.0
 _WARM_UP = 0.05  # of all steps
 _LOSS_POINTS = 100
-_LONGEST_GRADIENT = 1.0
+_GRADIENT_CLIP_NORM = 1.0
 
 
 class Group(NamedTuple):
+    """Weights that share a learning rate."""
+
     weights: list[torch.nn.Parameter]
     learning_rate: float  # at the end of the warm-up
 
@@ -57,9 +59,9 @@ def fit(
             for state, group in zip(optimiser.param_groups, groups, strict=True):
                 state["lr"] = group.learning_rate * rate_share(step, len(plan))
             model.train()
-            with fast_numbers():
+            with autocast():
                 loss = loss_of(batch)
-            losses.append(_descend(optimiser, loss))
+            losses.append(_optimiser_step(optimiser, loss))
             if ends_epoch or step % math.ceil(len(plan) / _LOSS_POINTS) == 0:
                 model.eval()
                 with torch.no_grad():
@@ -87,12 +89,12 @@ def rate_share(step: int, steps: int) -> float:
     return min(step / warm_up, (steps + 1 - step) / (steps + 1 - warm_up))
 
 
-def _descend(optimiser: torch.optim.Optimizer, loss: torch.Tensor) -> float:
+def _optimiser_step(optimiser: torch.optim.Optimizer, loss: torch.Tensor) -> float:
     if not loss.isfinite():
         raise InputError(Problem(DIVERGED))
     torch.autograd.backward(loss)
     weights = [weight for group in optimiser.param_groups for weight in group["params"]]
-    torch.nn.utils.clip_grad_norm_(weights, _LONGEST_GRADIENT)
+    torch.nn.utils.clip_grad_norm_(weights, _GRADIENT_CLIP_NORM)
     optimiser.step()
     optimiser.zero_grad()
     return loss.item()

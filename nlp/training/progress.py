@@ -13,6 +13,8 @@ class Point(NamedTuple):
 
 
 class Progress(NamedTuple):
+    """Where a training stands after a step."""
+
     step: int
     steps: int
     epoch: int  # from 1
@@ -22,7 +24,7 @@ class Progress(NamedTuple):
 
 
 class Cancelled(Exception):
-    """Raise it from the progress callback: the training saves a checkpoint, then lets it pass."""
+    """Stops a training, when its progress callback raises it. A checkpoint is saved first."""
 
 
 Report = Callable[[Progress], None]

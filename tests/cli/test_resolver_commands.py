@@ -44,8 +44,9 @@ def test_predict_answers_every_id_and_names_what_it_cannot_read(trained, tmp_pat
     assert result.exit_code == 1
 
 
-@pytest.mark.parametrize("command", ["train --expert c --out m", "predict m f.txt"])
-def test_without_the_extra_they_say_how_to_install_it(command, tmp_path):
+@pytest.mark.parametrize("command", ["train --expert c --out m", "predict {model} f.txt"])
+def test_without_the_extra_they_say_how_to_install_it(command, trained, tmp_path):
+    command = command.format(model=trained[0])
     code = (
         "import sys; sys.modules.update(torch=None, transformers=None, django=None); "
         "from annotation.cli.main import main; main()"

@@ -9,7 +9,7 @@ from nlp.document import RawDocument, Tag
 from nlp.formats.knp.writer import retag, to_knp
 from nlp.questions.build import build_questions
 from nlp.resolver.settings import Settings
-from nlp.resolver.windows import SAMPLE
+from nlp.training.tokenization import SAMPLE
 
 PEOPLE = ("先生", "学生", "医者", "社長", "店員", "母", "兄", "犬")
 THINGS = ("本", "水", "車", "花", "机", "箱", "紙", "皿")

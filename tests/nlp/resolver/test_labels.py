@@ -1,6 +1,6 @@
 import pytest
 
-from nlp.document import Tag
+from nlp.document import RawDocument, Tag
 from nlp.questions.records import Kind, Option, Span
 from nlp.resolver.candidates import FIRST_PHRASE, NULL, OUTSIDE, find_candidates
 from nlp.resolver.experts import Annotation
@@ -24,7 +24,7 @@ TAGS = {
 
 @pytest.fixture(scope="module")
 def candidates():
-    return find_candidates([TEXT])[0]
+    return find_candidates([RawDocument("d", TEXT)])[0]
 
 
 @pytest.fixture(scope="module")

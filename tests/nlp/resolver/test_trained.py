@@ -41,15 +41,15 @@ def resolver(model):
 @pytest.fixture(scope="module", params=["bert-japanese", "deberta-v2", "xlm-roberta"])
 def windower(request, tmp_path_factory):
     encoder = Encoder(write_encoder(tmp_path_factory.mktemp("encoder"), request.param))
-    windower = Windower(encoder.tokenizer, 24)
-    assert windower.divides_words == (request.param != "xlm-roberta")
+    windower = Windower(encoder.tokenize, encoder.tokenization, 24)
+    assert encoder.tokenization.divides_words == (request.param != "xlm-roberta")
     return windower
 
 
 @settings(max_examples=40)
 @given(texts)
 def test_windows_fit_and_own_each_phrase_once(windower, text):
-    document = find_candidates([text])[0].document
+    document = find_candidates([RawDocument("d", text)])[0].document
     windows = list(windower.windows(document))
     assert [phrase for w in windows for phrase in w.own] == list(range(len(document.phrases)))
     for window in windows:

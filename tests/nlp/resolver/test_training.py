@@ -40,7 +40,7 @@ def test_it_learns_from_experts(model):
 
 @pytest.mark.parametrize("soft_targets", [False, True])
 def test_a_release_alone_teaches_only_omitted_subjects(encoder, release, tmp_path, soft_targets):
-    card = train(quick_settings(encoder, soft_targets=soft_targets), out=tmp_path, crowd=release)
+    card = train(quick_settings(encoder, soft_targets=soft_targets), out=tmp_path, crowd=[release])
     assert card.test["ガ:zero"]["f1"] > 0.9
     assert answers(tmp_path, ASKING) == {("来てください", "ガ", "reader")}
     ((argument,),) = Resolver.load(tmp_path).predict([RawDocument("d", ASKING)])
@@ -57,7 +57,7 @@ def test_other_architectures_learn(architecture, corpus, tmp_path):
 def test_each_regime_takes_the_crowd_in_its_own_epochs(encoder, corpus, release, tmp_path):
     def steps(regime):
         epochs, settings = [], quick_settings(encoder, regime=regime, epochs=2)
-        data = {"expert": [corpus], "crowd": release}
+        data = {"expert": [corpus], "crowd": [release]}
         train(
             settings, out=tmp_path / str(regime), progress=lambda p: epochs.append(p.epoch), **data
         )
@@ -72,7 +72,7 @@ def test_simulated_labels_mark_a_model_and_those_that_go_on_from_it(
     encoder, records, corpus, tmp_path
 ):
     release = write_release(tmp_path / "r.zip", [r | {"source": "simulation"} for r in records])
-    train(quick_settings(encoder, epochs=1), out=tmp_path / "first", crowd=release)
+    train(quick_settings(encoder, epochs=1), out=tmp_path / "first", crowd=[release])
     train(quick_settings(tmp_path / "first", epochs=1), out=tmp_path / "second", expert=[corpus])
     assert read_card(tmp_path / "first").simulated
     assert read_card(tmp_path / "second").simulated
@@ -108,7 +108,7 @@ def test_it_overwrites_nothing(encoder, corpus, model, tmp_path, resume):
 
 def test_no_text_that_is_measured_on_is_trained_on(corpus, records, tmp_path):
     release = write_release(tmp_path / "r.zip", [r | {"split": "train"} for r in records])
-    material = gather(Settings(), [corpus], release)
+    material = gather(Settings(), [corpus], [release])
     measured = {document.text for document in material.dev.documents + material.test.documents}
     assert measured & {record["text"] for record in records}
     assert material.crowd
@@ -126,7 +126,7 @@ def test_no_text_that_is_measured_on_is_trained_on(corpus, records, tmp_path):
 )
 def test_impossible_settings_name_their_cause(encoder, release, tmp_path, changes, message):
     with pytest.raises(InputError, match=message):
-        train(quick_settings(encoder)._replace(**changes), out=tmp_path, crowd=release)
+        train(quick_settings(encoder)._replace(**changes), out=tmp_path, crowd=[release])
 
 
 def test_a_corpus_that_is_all_held_out_is_refused(encoder, corpus, tmp_path):

@@ -1,0 +1,85 @@
+"""Show a text with its omitted arguments filled in, as plain text or as HTML."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from itertools import pairwise
+from typing import Any
+
+from nlp.document import CASES
+from nlp.questions.wording import PARTICLES
+
+Record = Mapping[str, Any]  # an argument record, as `darega predict` writes it
+
+STYLE = """
+.resolved-text { white-space: pre-wrap; line-height: 2; }
+.resolved-text ins, .resolved-arguments ins {
+  text-decoration: none; border-radius: 0.3em; background: #f5b30040;
+}
+.resolved-text u { text-decoration-thickness: 2px; text-underline-offset: 0.3em; }
+.resolved-arguments { border-collapse: collapse; }
+.resolved-arguments th, .resolved-arguments td { padding: 0.2em 0.8em; text-align: left; }
+"""
+
+_OUTSIDE_NAMES = {"author": "著者", "reader": "読者", "unspecified": "不特定"}
+
+
+def name_of(option: Record) -> str:
+    """A phrase's words, or 著者, 読者, 不特定:人 and so on, as KWDLC calls them."""
+    if "text" in option:
+        return str(option["text"])
+    name = _OUTSIDE_NAMES.get(option["kind"], str(option["kind"]))
+    return f"{name}:{option['type']}" if option.get("type") else name
+
+
+def fill(text: str, arguments: Iterable[Record]) -> str:
+    """The text with each omitted argument in brackets, where it would have been written."""
+    pieces, start = [], 0
+    for blank, insertion in sorted(_insertions(arguments).items()):
+        pieces += [text[start:blank], insertion]
+        start = blank
+    return "".join(pieces) + text[start:]
+
+
+def draw(text: str, arguments: Sequence[Record]) -> str:
+    """HTML of the filled text and a table of all its arguments. It is escaped, and needs STYLE."""
+    insertions = _insertions(arguments)
+    ends = {a["predicate"]["start"]: a["predicate"]["end"] for a in arguments}
+    underlined = {offset for start, end in ends.items() for offset in range(start, end)}
+    cuts = sorted({0, len(text), *insertions, *ends, *ends.values()})
+    pieces = []
+    for start, end in pairwise(cuts):
+        if start in insertions:
+            pieces.append(f"<ins>{escape(insertions[start])}</ins>")
+        piece = escape(text[start:end])
+        pieces.append(f"<u>{piece}</u>" if start in underlined else piece)
+    return f'<p class="resolved-text" lang="ja">{"".join(pieces)}</p>{_table(arguments)}'
+
+
+def _insertions(arguments: Iterable[Record]) -> dict[int, str]:
+    """What goes at each blank. Predicates that share a blank and an argument name it once."""
+    names: dict[int, dict[str, None]] = defaultdict(dict)
+    for argument in sorted(arguments, key=lambda argument: CASES.index(argument["case"])):
+        if argument.get("blank") is not None:
+            name = f"（{name_of(argument['argument'])}{PARTICLES[argument['case']]}）"
+            names[argument["blank"]][name] = None
+    return {blank: "".join(own) for blank, own in names.items()}
+
+
+def _table(arguments: Sequence[Record]) -> str:
+    rows: dict[tuple[int, str], dict[str, str]] = defaultdict(dict)
+    for argument in arguments:
+        name = escape(name_of(argument["argument"]))
+        cell = f"<ins>（{name}）</ins>" if argument.get("omitted") else name
+        if role := argument.get("role"):
+            cell += f" <small>{escape(role)}</small>"
+        rows[argument["predicate"]["start"], argument["predicate"]["text"]][argument["case"]] = cell
+    head = "".join(f'<th scope="col">{name}</th>' for name in ("述語", *CASES))
+    body = "".join(
+        f'<tr><th scope="row">{escape(predicate)}</th>'
+        + "".join(f"<td>{cells.get(case, '')}</td>" for case in CASES)
+        + "</tr>"
+        for (_, predicate), cells in sorted(rows.items())
+    )
+    table = f'<table class="resolved-arguments" lang="ja"><tr>{head}</tr>{body}</table>'
+    return table if rows else ""
