@@ -1,6 +1,5 @@
 """Turning an upload's files into documents and questions."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import NamedTuple
@@ -9,11 +8,12 @@ from django.db import transaction
 
 from annotation.models import Campaign, Document, Job, Question, Upload
 from annotation.models.tokens import digest
-from annotation.selectors.tallies import Facts, check_answer, first_quota
+from annotation.selectors.tallies import Facts, answer_as_check, first_quota
 from annotation.services.campaigns import set_state
 from annotation.services.jobs import lifecycle
 from annotation.services.texts.selection import refresh_asked
 from annotation.services.voting import places
+from annotation.services.voting.checks import stock_checks
 from nlp.intake import Assumed, Entry, IntakeOptions, Source, intake
 from nlp.intake.experts import with_answers
 from nlp.intake.report import ALREADY_IMPORTED, Report
@@ -37,6 +37,7 @@ def run_import(job: Job) -> None:
             lifecycle.confirm(job)
             _store(upload, _new_entries(upload.campaign, entries, report))
     report.close()
+    stock_checks(job.campaign_id)
     with places.locked(job.campaign_id) as campaign:
         lifecycle.finish(job)
         upload.ready, upload.report = True, asdict(report)
@@ -97,7 +98,7 @@ def _new_entries(campaign: Campaign, items: list[Item], report: Report) -> dict[
 def _store(upload: Upload, items: dict[str, Item]) -> None:
     documents = Document.objects.bulk_create(
         Document(
-            campaign_id=upload.campaign_id,
+            campaign=upload.campaign,
             upload=upload,
             name=entry.id,
             text=entry.text,
@@ -114,21 +115,6 @@ def _store(upload: Upload, items: dict[str, Item]) -> None:
 
 
 def _row(document: Document, question: records.Question, answer: ExpertAnswer | None) -> Question:
-    facts = Facts([option.kind for option in question.options], 0, list(answer or ()), None, None)
-    return Question(
-        campaign_id=document.campaign_id,
-        document=document,
-        case=question.case,
-        phrase=question.phrase,
-        start=question.predicate.start,
-        end=question.predicate.end,
-        wording=question.wording,
-        blank=question.blank,
-        excerpt=document.text[question.shown.start : question.shown.end],
-        excerpt_start=question.shown.start,
-        phrases=[option[1:] for option in question.options if option.kind == records.Kind.PHRASE],
-        doubt=question.doubt,
-        tally=[0] * len(question.options),
-        expert=answer,
-        check_answer=check_answer(facts, Counter(), 0),
-    )
+    facts = Facts([option.kind for option in question.options], expert=list(answer or ()))
+    right = answer_as_check(document.campaign, facts)
+    return Question.from_record(document, question, expert=answer, check_answer=right)
