@@ -1,6 +1,5 @@
 """What a trained role model says about itself, in darega.json."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 from nlp.problems import InputError, Problem, gettext_noop
 from nlp.roles.settings import Settings
-from nlp.training.folders import CARD, write_card
+from nlp.training.folders import known_fields, read_record, write_card
 from nlp.training.progress import Point
 
 NOT_A_ROLE_MODEL = gettext_noop(
@@ -37,7 +36,7 @@ class Card(NamedTuple):
 
 def read_card(folder: Path) -> Card:
     try:
-        card = Card(**json.loads((folder / CARD).read_bytes()))
+        card = Card(**known_fields(Card._fields, read_record(folder)))
         return card._replace(
             settings=Settings.from_record(dict(card.settings)),  # type: ignore[arg-type]
             curve=[Point(*point) for point in card.curve],

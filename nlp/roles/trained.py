@@ -21,7 +21,7 @@ from nlp.roles.settings import Model
 from nlp.roles.svm import Svm
 from nlp.roles.vectors import Vectors
 from nlp.training.encoders import Encoder
-from nlp.training.hardware import fast_numbers
+from nlp.training.hardware import autocast
 
 _WEIGHTS, _VOCABULARY = "roles.safetensors", "features.json"
 _AT_ONCE = 128
@@ -76,7 +76,7 @@ class Labeller:
         known.sort(key=lambda index: len(examples[index].argument + examples[index].predicate))
         for start in range(0, len(known), _AT_ONCE):
             batch = known[start : start + _AT_ONCE]
-            with fast_numbers():
+            with autocast():
                 scores = self.model([self.reader.read(pairs[index]) for index in batch])
             for index, role in zip(batch, scores.argmax(1).tolist(), strict=True):
                 found[index] = self.roles[role]
