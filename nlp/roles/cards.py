@@ -48,7 +48,7 @@ def read_card(folder: Path) -> Card:
 
 
 def score(right: Sequence[str], given: Sequence[str | None]) -> Score | None:
-    """An example that was given no role counts as wrong."""
+    """The accuracy of the given roles, overall and by role. No role counts as a wrong one."""
     if not right:
         return None
     hits = Counter(role for role, answer in zip(right, given, strict=True) if role == answer)

@@ -44,7 +44,7 @@ class Example(NamedTuple):
 
 
 def read_examples(path: Path, *, labelled: bool = True) -> list[Example]:
-    """An example without an id gets its number in the file, from 1."""
+    """The examples of a file. One without an id gets its number in the file, from 1."""
     needed = ("predicate", "argument", "role") if labelled else ("predicate", "argument")
     examples: list[Example] = []
     for line, record in _records(path, needed):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from statsmodels.stats.contingency_tables import mcnemar
+from scipy.stats import binomtest
 
 from nlp.roles.cards import score
 from nlp.roles.examples import Example
@@ -69,7 +69,7 @@ class Experiment:
             yield plain.name, plain.input_name, plain.test, taught.test, f"{p:.2g}"
 
     def convergence(self) -> Rows:
-        """The paper sweeps the bidirectional GRU. Without one, the last network stands in."""
+        """Dev accuracy by source epochs, for the bidirectional GRU or else the last network."""
         yield "Model", "Source epochs", "Best", "At epoch", "After each epoch"
         for usual in sorted(self._networks, key=lambda s: s.model == Model.BIGRU)[-1:]:
             for epochs in range(self._sweep + 1):
@@ -131,10 +131,12 @@ def variants(usual: Settings) -> list[Settings]:
 
 def significance(examples: Sequence[Example], one: Result, other: Result) -> float:
     """McNemar's exact test of two models' answers to the same examples."""
-    table = [[0, 0], [0, 0]]
+    only_first = only_second = 0
     for example, first, second in zip(examples, one.given, other.given, strict=True):
-        table[first == example.role][second == example.role] += 1
-    return float(mcnemar(table, exact=True).pvalue)
+        only_first += first == example.role and second != example.role
+        only_second += second == example.role and first != example.role
+    discordant = only_first + only_second
+    return float(binomtest(only_first, discordant).pvalue) if discordant else 1.0
 
 
 def _particle(example: Example) -> str:

@@ -17,7 +17,7 @@ _NOTHING = torch.zeros(0)
 
 
 class Input(NamedTuple):
-    """What the settings do not ask for is empty."""
+    """One example as numbers. The parts that the settings do not ask for are empty."""
 
     bag: list[int]  # the features that are present, of bow, two and lex
     dense: torch.Tensor  # phsk and dv
@@ -28,6 +28,8 @@ class Input(NamedTuple):
 
 
 class Reader:
+    """Turns an analysed example into the `Input` that its settings ask for."""
+
     def __init__(
         self,
         settings: Settings,

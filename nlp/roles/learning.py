@@ -158,8 +158,8 @@ def _fit(
         return torch.nn.functional.nll_loss(network(inputs), torch.tensor(answers, device=device()))
 
     seed = reader.settings.seed
-    shuffler = random.Random(seed)
-    plan = [_batches(lessons, shuffler) for _ in range(epochs or 0)]
+    rng = random.Random(seed)
+    plan = [_batches(lessons, rng) for _ in range(epochs or 0)]
     return fit(
         network,
         _groups(network, reader),
@@ -184,11 +184,11 @@ def _groups(network: Network, reader: Reader) -> list[Group]:
     ]
 
 
-def _batches(lessons: Sequence[Lesson], shuffler: random.Random) -> list[list[Lesson]]:
-    """A transformer's batch has texts of like length, so that little of it is padding."""
+def _batches(lessons: Sequence[Lesson], rng: random.Random) -> list[list[Lesson]]:
+    """One epoch's shuffled batches, each of texts of like length so that little is padding."""
     size = max(min(_LARGEST_BATCH, len(lessons) // _LEAST_BATCHES), 1)
-    order = shuffler.sample(lessons, len(lessons))
+    order = rng.sample(lessons, len(lessons))
     order.sort(key=lambda lesson: padded_length(len(lesson[0].tokens)))
     batches = [order[start : start + size] for start in range(0, len(order), size)]
-    shuffler.shuffle(batches)
+    rng.shuffle(batches)
     return batches

@@ -19,7 +19,10 @@ _thread = threading.local()
 
 
 def describe(pair: Pair) -> list[str]:
-    """Each trait stands alone and with the particle, since が and を want other roles of a verb."""
+    """The example's lex features: each trait alone, and joined with the particle.
+
+    They are joined because が and を want different roles of one verb.
+    """
     particle, case = joined(pair.particles), f"{pair.case} {pair.voice}"
     traits = [
         *(f"noun {trait}" for trait in _noun_traits(pair.noun)),

@@ -82,7 +82,7 @@ def analyse(example: Example) -> Pair:
 
 @lru_cache(2**16)
 def split(text: str) -> Morphemes:
-    """There is always at least one."""
+    """The text's morphemes, of which there is always at least one."""
     if not hasattr(_thread, "tagger"):
         folder = shlex.quote(unidic_lite.DICDIR)
         _thread.tagger = fugashi.Tagger(f"-d {folder} -r {folder}/mecabrc")
@@ -105,7 +105,7 @@ def joined(morphemes: Sequence[Morpheme]) -> str:
 
 
 def dictionary_form(predicate: Morphemes) -> str:
-    """登録する for 登録できません, and 静かだ for 静かな."""
+    """A predicate's dictionary form: 登録する for 登録できません, and 静かだ for 静かな."""
     words = [word for word in predicate if word.pos[0] != "補助記号"] or predicate
     for index, word in enumerate(words):
         before = joined(words[:index])

@@ -95,7 +95,7 @@ class Transformer(nn.Module):
 
 
 class Classifier(nn.Module):
-    """With a reader, its features join the hidden state at the output layer."""
+    """A body under an output layer. Given a reader, its features feed that layer too."""
 
     def __init__(self, body: nn.Module, width: int, reader: Reader | None = None) -> None:
         super().__init__()

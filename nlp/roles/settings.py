@@ -37,7 +37,7 @@ class Order(StrEnum):
 
 
 class Table(StrEnum):
-    """What an experiment can give."""
+    """The tables that an experiment can print."""
 
     MODELS = "models"
     FEATURES = "features"
@@ -53,7 +53,7 @@ class Table(StrEnum):
 
 
 class Settings(NamedTuple):
-    """None stands for the model's usual value."""
+    """The choices of one training. None stands for the model's usual value."""
 
     model: Model = Model.TRANSFORMER
     features: tuple[Feature, ...] | None = None
@@ -69,7 +69,7 @@ class Settings(NamedTuple):
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Settings":
-        """From what `_asdict` gave, after it has been JSON."""
+        """The settings in a JSON record that `_asdict` gave."""
         plain = cls(**record)
         return plain._replace(
             model=Model(plain.model),
@@ -83,7 +83,7 @@ class Settings(NamedTuple):
 
     @property
     def input_name(self) -> str:
-        """As the paper's tables write it: v2 + bow."""
+        """The model's input, as the paper's tables write it: v2 + bow."""
         return " + ".join([*filter(None, [self.order]), *(self.features or ())])
 
 

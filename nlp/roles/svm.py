@@ -23,7 +23,7 @@ _BLOCK = 512
 
 
 class Svm(nn.Module):
-    """Its support vectors and their weights are plain tensors, so it is saved as a network is."""
+    """A fitted SVM as plain tensors, so that it is saved and run as a network is."""
 
     numbers: Tensor  # of the features in all the support vectors' bags
     starts: Tensor  # of each one's, among those
@@ -42,7 +42,7 @@ class Svm(nn.Module):
             return self.kernel(batch) @ self.weights + self.intercepts
 
     def kernel(self, batch: Sequence[Input]) -> Tensor:
-        """By example and support vector."""
+        """The polynomial kernel, with a row an example and a column a support vector."""
         present = torch.zeros(self._features, len(batch))
         for column, item in enumerate(batch):
             present[item.bag, column] = 1

@@ -30,6 +30,8 @@ _STAND_INS = {Kind.AUTHOR: "私", Kind.READER: "あなた", Kind.UNSPECIFIED: "�
 
 
 class Labeller:
+    """A trained model with its reader, which gives examples their roles."""
+
     def __init__(
         self, reader: Reader, model: torch.nn.Module, roles: Sequence[str], voices: Sequence[str]
     ) -> None:
@@ -88,13 +90,13 @@ class Labeller:
 
 
 def to_example(text: str, argument: Argument) -> Example:
-    """The argument gets its case's particle, whichever it has in the text, if any."""
+    """A resolver's argument as an example, with its case's particle in place of any other."""
     kind, start, end, _ = argument.option
     noun = argument.unspecified_type or _STAND_INS.get(kind) or text[start:end]
     return Example(text[slice(*argument.predicate)], noun + PARTICLES[argument.case])
 
 
 def _own_weights(model: torch.nn.Module) -> dict[str, torch.Tensor]:
-    """All but the encoder's, which it saves itself."""
+    """The model's weights less the encoder's, which are saved apart."""
     weights = model.state_dict().items()
     return {name: weight.contiguous() for name, weight in weights if ".encoder." not in name}

@@ -31,7 +31,7 @@ class Trials:
     def __init__(
         self, common: Settings, data: Data, folder: Path, announce: Callable[[str], None]
     ) -> None:
-        """`common` holds what all the trials share: the vectors, the epochs and the seed."""
+        """Prepare trials that share the vectors, epochs and seed of `common`."""
         self.common, self.data, self._folder, self._announce = common, data, folder, announce
         self._vectors = cache(partial(find_vectors, common, data))
         self._data_digest = _digest(data)
@@ -58,7 +58,7 @@ class Trials:
         return self._kept((settings, part), work)
 
     def of_folder(self, model: Path) -> Result:
-        """A model that was trained before, such as a transformer, which takes long."""
+        """Measure a model that was trained before, such as a transformer, which takes long."""
         card = read_card(model)
         key = (model / CARD).read_bytes()
         result = self._kept(key, lambda: self._measure(Labeller.load(model), card.curve))

@@ -21,6 +21,10 @@ NOT_VECTORS = gettext_noop(
     "This is not a file of word vectors. Name one in word2vec's text or binary format (.txt, "
     ".vec, .bin) or a fastText model (.bin), in UTF-8 and unpacked."
 )
+NEEDS_GENSIM = gettext_noop(
+    "A file of word vectors needs gensim, which is not installed. "
+    "Run pip install '.[vectors]' in Darega's folder."
+)
 FOREIGN_VECTORS = gettext_noop(
     "The file has vectors for only %(known)s of the examples' %(words)s words. "
     "Name a file of Japanese word vectors, in UTF-8."
@@ -36,7 +40,7 @@ _TABLE, _WORDS, _TOKENIZER = "vectors.safetensors", "words.json", "vector-tokeni
 
 
 class Vectors:
-    """A word's vector is the mean of its rows: one for a file's word, or one for each piece."""
+    """A table of vectors, with a row for each word of a file or each piece of a tokenizer."""
 
     def __init__(self, table: torch.Tensor, words: Sequence[str] = (), tokenizer: Any = None):
         self.table, self._words, self._tokenizer = table.half(), list(words), tokenizer
@@ -67,7 +71,7 @@ class Vectors:
 
     @classmethod
     def from_encoder(cls, name: str, needed: Collection[str]) -> "Vectors":
-        """Along the axes in which the needed words' pieces differ most."""
+        """An encoder's input embeddings, reduced by PCA on the pieces of the needed words."""
         encoder = Encoder(name)
         table = encoder.model.get_input_embeddings().weight.detach()
         used = table[sorted({row for word in needed for row in pieces(encoder.tokenizer, word)})]
@@ -92,7 +96,7 @@ class Vectors:
             self._tokenizer.save_pretrained(folder / _TOKENIZER)
 
     def _look_up(self, word: str) -> torch.Tensor:
-        """Zero for an unknown word."""
+        """The word's vector, scaled to a fixed length; zeros if the word is unknown."""
         if self._tokenizer is None:
             rows = [self._rows[word]] if word in self._rows else []
         else:
@@ -101,13 +105,16 @@ class Vectors:
 
 
 def pieces(tokenizer: Any, text: str) -> list[int]:
-    """At least one, and without SentencePiece's mark for a space, which says nothing."""
+    """The text's token ids, at least one, less SentencePiece's bare mark for a space."""
     tokens = [token for token in tokenizer.tokenize(text) if token != "▁"]
     return list(tokenizer.convert_tokens_to_ids(tokens or [tokenizer.unk_token]))
 
 
 def _read(path: Path) -> Any:
-    from gensim.models import KeyedVectors, fasttext  # slow to load, and seldom needed
+    try:
+        from gensim.models import KeyedVectors, fasttext
+    except ModuleNotFoundError:
+        raise InputError(Problem(NEEDS_GENSIM)) from None
 
     with path.open("rb") as stream:
         start = stream.read(len(_FASTTEXT_MAGIC))
