@@ -25,7 +25,7 @@ import redis
 from benchmarks.faults_rig import Rig, require
 from benchmarks.servers import PostgreSQL, Redis, Site, wait_until
 
-WEB, RUNNER, TRAINER = "gunicorn", " runner$", "--queue training|multiprocessing"
+WEB, RUNNER, TRAINER = r" web \d+$", " runner$", "--queue training|multiprocessing"
 
 
 class Faults:

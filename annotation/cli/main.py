@@ -3,23 +3,25 @@
 import sys
 from contextlib import nullcontext
 from importlib import import_module
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import typer
 
 from nlp.problems import InputError
 from nlp.processes import collect_garbage_seldom
+from nlp.versions import VERSION
 
 
 class Command(NamedTuple):
     module: str  # in this package, with a Typer `app`
-    summary: str
+    summary: str  # empty for one that only Darega itself calls
     needs_database: bool = False
     migrates: bool = True
 
 
 COMMANDS = {
     "serve": Command("serve", "Run the site and its job runner.", needs_database=True),
+    "web": Command("web", "", needs_database=True, migrates=False),
     "runner": Command("runner", "Run a job runner alone.", needs_database=True),
     "campaign": Command("campaign", "Create, fill, open and export.", needs_database=True),
     "user": Command("user", "Accounts, passwords and API tokens.", needs_database=True),
@@ -36,13 +38,30 @@ COMMANDS = {
     "analyser": Command("analyser", "Train the built-in analyser."),
 }
 
-app = typer.Typer(help="Collect omitted subjects from crowd workers.", no_args_is_help=True)
+app = typer.Typer(no_args_is_help=True)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"Darega {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, help="Print the version."),
+    ] = False,
+) -> None:
+    """Collect omitted subjects from crowd workers."""
 
 
 def _register(name: str, command: Command) -> None:
     @app.command(
         name,
         help=command.summary,
+        hidden=not command.summary,
         add_help_option=False,
         context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
     )

@@ -1,5 +1,6 @@
 """`darega serve`: the site and its job runners, started and stopped together."""
 
+import fcntl
 import os
 import signal
 import socket
@@ -13,7 +14,7 @@ import typer
 from django.conf import settings
 from django.db import connection
 
-from annotation.config import startup
+from annotation.config import home, startup
 from annotation.selectors import links
 from annotation.services.accounts import invite_first_manager
 from nlp.training.extra import has_extra
@@ -38,22 +39,38 @@ def serve(
         listener = socket.create_server((host, port), backlog=2048)
     except OSError as error:
         sys.exit(f"Error: cannot listen on {host}:{port} ({error.strerror}). Try another --port.")
-    links.local_address_file().write_text(f"http://127.0.0.1:{port}")
+    _note_address(f"http://127.0.0.1:{port}")
     print(f"Darega is at {links.site_url()}/", flush=True)
     if token := invite_first_manager():
         print(f"Create the first manager: {links.link_to('invitation', token)}", flush=True)
     connection.close()
 
-    web = f"--config python:annotation.config.gunicorn --workers {processes}"
-    commands = [["gunicorn", *web.split(), "--bind", f"fd://{listener.fileno()}"]]
+    commands = [["web", str(listener.fileno())]] * processes
     if runner:
-        commands.append(["annotation.cli", "runner"])
+        commands.append(["runner"])
     if runner and training_runner and has_extra():
-        commands.append(["annotation.cli", "runner", "--queue", "training"])
+        commands.append(["runner", "--queue", "training"])
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         _keep_running(commands, listener.fileno())
+
+
+def _note_address(address: str) -> None:
+    """Note the address for links, and hold its file's lock for as long as this process lives."""
+    noted = links.local_address_file()
+    descriptor = home.private_opener(str(noted), os.O_RDWR | os.O_CREAT)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        if not settings.PUBLIC_URL:  # with it, links name no port, and several may serve
+            sys.exit(
+                f"Error: this data folder is being served already, at {noted.read_text()}/. "
+                "Use that site, stop it first, or give this one another DAREGA_HOME."
+            )
+    else:
+        if noted.read_text() != address:  # a full disk must not keep the site from starting again
+            noted.write_text(address)
 
 
 def _keep_running(commands: list[list[str]], listener: int) -> None:
@@ -69,9 +86,9 @@ def _keep_running(commands: list[list[str]], listener: int) -> None:
         _stop(children)
 
 
-def _start(module_and_arguments: list[str], listener: int) -> subprocess.Popen[bytes]:
+def _start(command: list[str], listener: int) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        [sys.executable, "-m", *module_and_arguments],
+        [sys.executable, "-m", "annotation.cli", *command],
         stdin=subprocess.PIPE,
         pass_fds=[listener],
         cwd=settings.HOME,  # where no stray tasks.py can hide our package

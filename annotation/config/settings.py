@@ -14,7 +14,8 @@ env = environ.Env()
 env.prefix = "DAREGA_"
 
 HOME = Path(env.str("HOME", "~/.darega")).expanduser().resolve()
-home.prepare(HOME)
+_database_url = env.str("DATABASE_URL", "")
+home.prepare(HOME, with_database=not _database_url)
 SECRET_KEY = home.secret_key(HOME)
 DEBUG = False
 
@@ -46,7 +47,7 @@ if BEHIND_PROXY:
 elif _public.scheme == "https":
     _outermost = ["annotation.web.proxy.allow_local_cookies"]
 
-if _database_url := env.str("DATABASE_URL", ""):
+if _database_url:
     if not _database_url.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured("DAREGA_DATABASE_URL must be like postgres://user@host/name.")
     _database = env.db("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}
@@ -54,12 +55,15 @@ if _database_url := env.str("DATABASE_URL", ""):
 else:
     _database = {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": HOME / "darega.sqlite3",
+        "NAME": HOME / home.DATABASE,
         "OPTIONS": {
             # A transaction that reads before it writes would otherwise fail instead of waiting.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # Without secure_delete, erased personal data would stay in the file's free pages.
+            "init_command": (
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
+            ),
         },
     }
 DATABASES = {"default": _database | {"CONN_MAX_AGE": None}}
@@ -195,8 +199,8 @@ SPECTACULAR_SETTINGS = {
 }
 
 FILE_UPLOAD_HANDLERS = [
-    "annotation.web.uploads.GuardedUploadHandler",
-    "django.core.files.uploadhandler.TemporaryFileUploadHandler",
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "annotation.web.uploads.SharedSpoolHandler",
 ]
 DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
@@ -215,6 +219,6 @@ LOGGING = {
     "loggers": {
         "django": {"level": "WARNING"},
         "django.request": {"level": "ERROR"},
-        "gunicorn.error": {"handlers": ["console"], "propagate": False},
+        "waitress.queue": {"level": "ERROR"},  # it warns of every request that waits for a thread
     },
 }

@@ -1,4 +1,4 @@
-"""For monitors: 200 when all is well, and otherwise 503 with what is wrong."""
+"""The health page for monitors: 200 when all is well, and otherwise 503 with what is wrong."""
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, JsonResponse

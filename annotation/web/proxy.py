@@ -11,7 +11,7 @@ from annotation.web.language import View
 
 
 def forwarded_address(request: HttpRequest) -> IPv4Address | IPv6Address | None:
-    """The proxy appends the address that it sees. Whatever stands before it, a client wrote.
+    """The last address in X-Forwarded-For, which the proxy added; a client wrote any others.
 
     Raises ValueError if that is no address.
     """
@@ -20,6 +20,8 @@ def forwarded_address(request: HttpRequest) -> IPv4Address | IPv6Address | None:
 
 
 def use_forwarded_address(get_response: View) -> View:
+    """Middleware that takes the forwarded address for the client's."""
+
     def middleware(request: HttpRequest) -> HttpResponse:
         with suppress(ValueError):
             if address := forwarded_address(request):
@@ -30,7 +32,10 @@ def use_forwarded_address(get_response: View) -> View:
 
 
 def allow_local_cookies(get_response: View) -> View:
-    """Beside a tunnel, a script on plain http://127.0.0.1 would never send a secure cookie back."""
+    """Middleware that clears cookies' secure flag on plain http://127.0.0.1, beside a tunnel.
+
+    A script there would otherwise never send them back.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)

@@ -1,7 +1,6 @@
 import json
 import os
 import signal
-import stat
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.paper_job import audit, drain
-from benchmarks.servers import DAREGA, wait_until
+from benchmarks.servers import DAREGA, free_port, wait_until
 from tests.site.builders import knp_corpus, knp_document
 
 
@@ -35,9 +34,15 @@ def test_concurrent_workers_fill_every_quota_while_an_import_runs(site):
 def test_a_first_start_is_safe_and_ctrl_c_stops_everything(idle_site):
     site = idle_site
     (site.folder / "tasks.py").write_text("raise SystemExit('the wrong tasks')")
+    site.home.mkdir()
+    site.home.chmod(0o755)
+    site.environment["DAREGA_PUBLIC_URL"] = ""
     site.start()
     wait_until(lambda: f"first manager: {site.url}/join/" in site.log.read_text())
-    assert stat.S_IMODE((site.folder / "home").stat().st_mode) == 0o700
+    assert [path.name for path in site.home.iterdir() if path.stat().st_mode & 0o077] == []
+    with pytest.raises(RuntimeError, match=f"served already, at {site.url}"):
+        site.run("serve", "--port", free_port())
+    assert (site.home / "address").read_text() == site.url
     second = [DAREGA, "serve", "--port", str(site.port)]
     refused = subprocess.run(second, env=site.environment, capture_output=True, text=True)
     assert "Try another --port" in refused.stderr

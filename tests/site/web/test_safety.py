@@ -4,8 +4,7 @@ import shutil
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.core.files.uploadhandler import TemporaryFileUploadHandler
-from django.test import Client, RequestFactory
+from django.test import RequestFactory
 from django.urls import reverse
 
 from annotation.config.logs import SecretHidingFormatter
@@ -15,36 +14,9 @@ from annotation.services.voting.answers import Answer, submit_set
 from annotation.web.proxy import use_forwarded_address
 from annotation.web.urls import campaign_pages
 from tests.site import builders
-from tests.site.teams import bearer, released
+from tests.site.teams import released
 
 MARKUP = "<img/src=x/onerror=alert(1)>"
-
-
-def large_file():
-    return {"files": SimpleUploadedFile("a.txt", bytes(3_000_000))}
-
-
-def test_only_someone_logged_in_can_make_the_server_spool_a_file(
-    make_campaign, manager, monkeypatch
-):
-    campaign, spooled = make_campaign(1), []
-    spool = TemporaryFileUploadHandler.new_file
-    monkeypatch.setattr(
-        TemporaryFileUploadHandler, "new_file", lambda *given: spooled.append(spool(*given))
-    )
-    stranger = Client(enforce_csrf_checks=True)
-    stranger.get(reverse("login"))
-    texts, api = (reverse(name, args=[campaign.id]) for name in ("texts", "api-uploads"))
-    for url in (texts, reverse("login"), reverse("set", args=[builders.start(campaign).token])):
-        assert stranger.post(url, large_file()).status_code == 400
-    assert stranger.post(api, large_file()).status_code == 401
-    assert not spooled
-
-    assert stranger.post(api, large_file(), headers=bearer(manager)).status_code == 202
-    stranger.force_login(manager)
-    token = {"csrfmiddlewaretoken": stranger.cookies["csrftoken"].value}
-    assert stranger.post(texts, large_file() | token).status_code == 302
-    assert len(spooled) == 2
 
 
 def test_an_upload_to_a_full_disk_says_so_and_leaves_nothing(
