@@ -1,0 +1,1 @@
+"""The `darega` commands: each parses, calls one service or selector, and prints."""

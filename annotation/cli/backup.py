@@ -1,4 +1,4 @@
-"""`darega backup`"""
+"""`darega backup`: save all data in one file."""
 
 import os
 import sys
@@ -10,7 +10,7 @@ from django.conf import settings
 
 from annotation.cli.spinner import working
 from annotation.selectors.health import faults_of
-from annotation.services.backups.archive import write_backup
+from annotation.services.backups.archive import note_backup, write_backup
 
 app = typer.Typer(add_completion=False)
 
@@ -25,8 +25,10 @@ def backup(
             sys.exit("Error: send the output to a file. In Compose, that needs `exec -T`.")
         write_backup(sys.stdout.buffer)
         sys.stdout.flush()
+        note_backup("standard output")
     else:
         _save(file)
+        note_backup(str(file.resolve()))
     if fault := faults_of(["files"]).get("files"):
         sys.exit(f"Error: the backup is not whole. {fault.problem} {fault.remedy}")
 

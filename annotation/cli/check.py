@@ -1,4 +1,4 @@
-"""`darega check`"""
+"""`darega check`: say what is wrong with this installation."""
 
 import sys
 from enum import StrEnum
@@ -32,7 +32,7 @@ def check(
 
 
 def _site() -> Fault | None:
-    """At the address that workers are given, so through the name, the certificate and the proxy."""
+    """Fetch a page at the workers' address, which tries the name, certificate and proxy too."""
     if not settings.PUBLIC_URL and not local_address_file().exists():
         return Fault("The site has never run from this DAREGA_HOME.", "Start `darega serve`.")
     try:

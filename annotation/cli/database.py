@@ -7,15 +7,16 @@ from contextlib import contextmanager
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.db import OperationalError
 
-from annotation.config import startup
+from annotation.config import schema, startup
 
 
 @contextmanager
 def opened(*, migrate: bool) -> Iterator[None]:
+    """Load Django and upgrade the database, and turn refusals into messages with no traceback."""
     try:
         startup.load()
         if migrate:
-            startup.migrate()
+            schema.upgrade()
         yield
     except ValidationError as error:
         fields = error.message_dict if hasattr(error, "error_dict") else {"__all__": error.messages}

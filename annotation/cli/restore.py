@@ -1,4 +1,4 @@
-"""`darega restore`"""
+"""`darega restore`: fill an empty Darega from a backup."""
 
 import shutil
 import sys
@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from annotation.cli.spinner import working
-from annotation.services.backups import restore as restoring
+from annotation.services.backups.restore import restore_backup
 
 app = typer.Typer(add_completion=False)
 
@@ -20,9 +20,9 @@ def restore(
     """Fill a Darega that has no data from a backup. Stop its site and job runners first."""
     with working("Restoring"):
         if file.seekable():
-            restoring.restore(file)
+            restore_backup(file)
         else:
             with TemporaryFile() as copy:  # a zip's index is at its end
                 shutil.copyfileobj(file, copy)
-                restoring.restore(copy)
+                restore_backup(copy)
     print("Restored. Start the site.", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""`darega runner`"""
+"""`darega runner`: a job runner without the site."""
 
 import warnings
 from importlib import import_module

@@ -1,4 +1,4 @@
-"""For long work whose progress is not known."""
+"""A terminal spinner, for long work whose progress is not known."""
 
 import sys
 from contextlib import AbstractContextManager, nullcontext

@@ -1,0 +1,1 @@
+"""Settings, URLs, the data folder and start-up."""

@@ -13,7 +13,7 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 
 class FileChannel(filesystem.Channel):
     def _get(self, queue: str, timeout: float | None = None) -> object:
-        """A message may be taken before it is written. Its job is then found by a patrol."""
+        """Take a message, passing over a half-written one, whose job a patrol will find."""
         try:
             return super()._get(queue)  # type: ignore[no-untyped-call]
         except ValueError:

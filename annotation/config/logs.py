@@ -1,4 +1,4 @@
-"""Logs name the page that failed, but no link, code, token or participant's id."""
+"""A log formatter that hides links, codes, tokens and participants' ids."""
 
 import logging
 import re

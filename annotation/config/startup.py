@@ -5,18 +5,14 @@ import signal
 import threading
 
 import django
-from django.conf import settings
-from django.core.management import call_command
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 
-from annotation.config import home
 from nlp.processes import use_one_blas_thread
 
 SERVED = "_DAREGA_SERVED"  # set for the children of `darega serve`, whose input is a pipe from it
 
 
 def load() -> None:
+    """Set Django up with Darega's settings."""
     # Not setdefault: a variable left by another Django project must not choose our settings.
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotation.config.settings"
     use_one_blas_thread()
@@ -25,14 +21,7 @@ def load() -> None:
     django.setup()
 
 
-def migrate() -> None:
-    with home.locked(settings.HOME):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0)
-
-
 def _end_with_serve() -> None:
-    """If it is killed, what it started must not keep the port from the next one."""
+    """Stop when `darega serve` is gone, so that a killed one leaves nothing holding its port."""
     os.read(0, 1)
     os.kill(os.getpid(), signal.SIGINT)

@@ -1,3 +1,5 @@
+"""The top-level addresses: health, pages and API."""
+
 from django.urls import include, path
 
 from annotation.web.health import health

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from annotation.config import broker
+from annotation.config import broker, schema
 from annotation.models import Job, Release, Upload
 from annotation.selectors.jobs import has_runner
 from nlp.formats.limits import MEGABYTE
@@ -24,7 +24,7 @@ class Fault(NamedTuple):
 
 
 def faults_of(parts: Iterable[str]) -> dict[str, Fault | None]:
-    """None for a part that is well. One that cannot be judged without the database is left out."""
+    """Each part's fault, or None. A part that needs a faulty database is left out."""
     faults: dict[str, Fault | None] = {}
     for part in parts:
         if part in _NEED_DATABASE and faults.get("database"):
@@ -41,8 +41,11 @@ def faults_of(parts: Iterable[str]) -> dict[str, Fault | None]:
     return faults
 
 
-def _database() -> None:
+def _database() -> Fault | None:
     Job.objects.exists()
+    if schema.database_is_newer():
+        return Fault(schema.NEWER_DATABASE, schema.NEWER_DATABASE_REMEDY)
+    return None
 
 
 def _disk() -> Fault | None:
@@ -58,8 +61,10 @@ def _disk() -> Fault | None:
 
 
 def _files() -> Fault | None:
-    """The newest of each kind, which is enough to notice the wrong folder."""
-    upload, release = Upload.objects.last(), Release.objects.exclude(sha256="").last()
+    """Look for the newest upload and release, which is enough to notice the wrong folder."""
+    # Only columns that every release has, since a backup is made before the upgrade.
+    upload = Upload.objects.only("folder_name").last()
+    release = Release.objects.exclude(sha256="").only("campaign_id", "number").last()
     for path in (upload.folder if upload else None, release.path if release else None):
         if path and not path.exists():
             return Fault(
@@ -93,7 +98,7 @@ def _runner() -> Fault | None:
 
 
 def _trainer() -> Fault | None:
-    """A site that trains nothing needs none."""
+    """Look for a training runner, if any job waits for one."""
     unfinished = Job.objects.filter(state__in=Job.UNFINISHED)
     if has_runner(Job.Queue.TRAINING) or not unfinished.filter(kind__in=Job.TRAINING_KINDS):
         return None

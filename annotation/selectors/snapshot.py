@@ -14,7 +14,7 @@ _BEGIN = {
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Every query inside sees the database as it was at the first."""
+    """Make every query inside see the database as it was at the first of them."""
     with connection.cursor() as cursor:
         cursor.execute(_BEGIN[connection.vendor])
         try:

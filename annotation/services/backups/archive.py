@@ -1,6 +1,6 @@
-"""A backup: a zip of the database's tables, in a form that any engine can read, and the files.
+"""Writing a backup: a zip of the files, and of the tables in a form that any engine can read.
 
-backup.json     the migrations that were applied, and each table's columns
+backup.json     its format, the versions that wrote it, the migrations, and each table's columns
 tables/NAME     a JSON array for each row
 files/PATH      what was under DAREGA_HOME
 """
@@ -18,21 +18,28 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import connection
-from django.db.migrations.loader import MigrationLoader
+from django.db.migrations import Migration
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.migrations.state import ProjectState
 from django.db.models import Field, Model
+from django.utils import timezone
 
+from annotation.config import home, schema
 from annotation.selectors.snapshot import snapshot
+from nlp.analysis.weights import fingerprint
+from nlp.versions import VERSION
 
+FORMAT = 2  # format 1 differs only in that it does not name its format or versions
 MANIFEST, TABLES, FILES = "backup.json", "tables/", "files/"
 ROWS_AT_ONCE = 200
 
-_OF_THIS_MACHINE = ("address", "broker", "cache", "lock", "piles")
+_OF_THIS_MACHINE = ("address", "broker", "cache", "lock", "piles", home.BEFORE_UPGRADE)
 _INCOMPRESSIBLE = (".zip", ".gz", ".xz", ".safetensors", ".pt")
 
 
 def write_backup(output: IO[bytes]) -> None:
-    """It takes no lock, and `output` may be a pipe."""
+    """Write all data, as of one moment. It takes no lock, and `output` may be a pipe."""
     with ZipFile(output, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
         with snapshot():
             _write_tables(archive)
@@ -44,7 +51,19 @@ def write_backup(output: IO[bytes]) -> None:
                     archive.write(path, f"{FILES}{path.relative_to(settings.HOME)}", method)
 
 
-def tables_of(state: ProjectState) -> dict[str, type[Model]]:
+def note_backup(place: str) -> None:
+    """Record where a backup went, so that erasing personal data can name the copies."""
+    log = settings.HOME / home.BACKUP_LOG
+    # On a full disk, the backup matters more than the note.
+    with suppress(OSError), open(log, "a", encoding="utf-8", opener=home.private_opener) as lines:
+        print(timezone.now().isoformat(), " ".join(place.split("\n")), sep="\t", file=lines)
+
+
+def tables_of(migrations: list[Migration]) -> dict[str, type[Model]]:
+    """The models as these migrations leave them, by their tables' names."""
+    state = ProjectState()
+    for migration in migrations:
+        migration.mutate_state(state, preserve=False)
     models = state.apps.get_models(include_auto_created=True)
     return {model._meta.db_table: model for model in models if not model._meta.proxy}
 
@@ -55,12 +74,13 @@ def columns_of(model: type[Model]) -> "dict[str, Field[Any, Any]]":
 
 
 def is_kept(inside_home: PurePath) -> bool:
+    """Whether a path under DAREGA_HOME belongs in a backup."""
     first = inside_home.parts[0]
     return not (first in _OF_THIS_MACHINE or ".sqlite3" in first or inside_home.suffix == ".part")
 
 
 def _is_open_as(path: Path, output: IO[bytes]) -> bool:
-    """A backup that copied itself would fill the disk."""
+    """Whether the path is the backup being written, which would fill the disk by copying itself."""
     try:
         return os.path.samestat(path.stat(), os.fstat(output.fileno()))
     except UnsupportedOperation:
@@ -68,15 +88,16 @@ def _is_open_as(path: Path, output: IO[bytes]) -> bool:
 
 
 def _write_tables(archive: ZipFile) -> None:
-    loader = MigrationLoader(connection)
-    applied = sorted(loader.applied_migrations)
+    applied = sorted(MigrationRecorder(connection).applied_migrations())
     if not applied:
         raise ValidationError("There is no data here. Check DAREGA_HOME and DAREGA_DATABASE_URL.")
-    if not set(applied) <= loader.graph.nodes.keys():
+    if not schema.are_known(applied):
         raise ValidationError("A later release of Darega made this database. Back up with that.")
-    tables = tables_of(loader.project_state(applied))
+    tables = tables_of(schema.applied_in_order(MigrationExecutor(connection)))
     columns = {table: list(columns_of(model)) for table, model in tables.items()}
-    archive.writestr(MANIFEST, json.dumps({"migrations": applied, "tables": columns}, indent=2))
+    versions = {"format": FORMAT, "darega": VERSION, "analyser": fingerprint()}
+    manifest = versions | {"migrations": applied, "tables": columns}
+    archive.writestr(MANIFEST, json.dumps(manifest, indent=2))
     encode = json.JSONEncoder(ensure_ascii=False, default=_as_text).encode
     for table, model in tables.items():
         names = [field.attname for field in columns_of(model).values()]
@@ -87,13 +108,13 @@ def _write_tables(archive: ZipFile) -> None:
 
 
 def _as_text(value: object) -> str:
-    """As the field's `to_python` reads it. Django's own encoder would round times."""
+    """A value as its field's `to_python` reads it. Django's own encoder would round times."""
     return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
-def _kept_paths(home: Path) -> Iterator[Path]:
-    for parent, folders, files in os.walk(home, onerror=_unless_removed, followlinks=True):
-        inside = Path(parent).relative_to(home)
+def _kept_paths(folder: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(folder, onerror=_unless_removed, followlinks=True):
+        inside = Path(parent).relative_to(folder)
         folders[:] = [name for name in folders if is_kept(inside / name)]
         yield from (Path(parent, name) for name in (*folders, *files) if is_kept(inside / name))
 

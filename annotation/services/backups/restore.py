@@ -16,14 +16,26 @@ from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
+from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
-from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.migrations.state import ProjectState
 from django.db.models import Model
 
-from annotation.config import home
-from annotation.services.backups import archive as backups
+from annotation.config import home, schema
+from annotation.services.backups.archive import (
+    FILES,
+    FORMAT,
+    MANIFEST,
+    ROWS_AT_ONCE,
+    TABLES,
+    columns_of,
+    is_kept,
+    tables_of,
+)
+from nlp.versions import refuse_newer_format
 
+_OURS = ("annotation_", "auth_", "axes_", "django_")
 # A site that has only been started has rows in these.
 _DISPOSABLE = (
     *("django_migrations", "django_content_type", "django_session", "auth_permission", "axes_"),
@@ -31,14 +43,23 @@ _DISPOSABLE = (
 )
 
 
-def restore(source: IO[bytes]) -> None:
-    """No row is visible until all are, so a restore that failed can simply be run again."""
+def restore_backup(source: IO[bytes]) -> None:
+    """Load a backup's rows and files, and then migrate them to this release.
+
+    No row is visible until all are, so a restore that failed can simply be run again.
+    """
     try:
         with ZipFile(source) as archive, home.locked(settings.HOME):
-            manifest = json.loads(archive.read(backups.MANIFEST))
+            manifest = json.loads(archive.read(MANIFEST))
+            refuse_newer_format(
+                found=manifest.get("format", 1),
+                newest=FORMAT,
+                written_by=manifest.get("darega", "0.1.0"),
+                file="",
+            )
             _refuse_to_overwrite()
-            tables = backups.tables_of(_migrate_to(list(map(tuple, manifest["migrations"]))))
-            columns = {table: set(backups.columns_of(model)) for table, model in tables.items()}
+            tables = tables_of(_migrate_to(list(map(tuple, manifest["migrations"]))))
+            columns = {table: set(columns_of(model)) for table, model in tables.items()}
             if columns != {table: set(names) for table, names in manifest["tables"].items()}:
                 raise ValidationError("The backup's tables are not those of any Darega release.")
             with transaction.atomic():
@@ -62,24 +83,33 @@ def _refuse_to_overwrite() -> None:
                 )
 
 
-def _migrate_to(applied: list[tuple[str, str]]) -> ProjectState:
-    """Give the empty database the tables that the backup's release had."""
-    loader = MigrationLoader(connection)
-    if not set(applied) <= loader.graph.nodes.keys():
+def _migrate_to(applied: list[schema.Name]) -> list[Migration]:
+    """Give the empty database the tables that the backup's release had, and return the steps."""
+    if not schema.are_known(applied):
         raise ValidationError("A later release of Darega made this backup. Upgrade, then restore.")
-    if set(applied) != loader.applied_migrations.keys():
-        with connection.schema_editor() as editor:  # not every migration can be reversed
-            for table in _our_tables():
-                editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
+    recorder = MigrationRecorder(connection)
+    if set(applied) == recorder.applied_migrations().keys():
+        return schema.applied_in_order(MigrationExecutor(connection))
+    with connection.schema_editor() as editor:  # not every migration can be reversed
+        for table in _our_tables():
+            editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
+    recorder = MigrationRecorder(connection)  # the first remembers that it had its table
+    recorder.ensure_schema()
+    # Django chooses between a squashed migration and its parts by what is recorded as applied.
+    with transaction.atomic():
+        for app, name in applied:
+            recorder.record_applied(app, name)
         executor = MigrationExecutor(connection)
-        steps = executor.migration_plan(loader.graph.leaf_nodes())
-        executor.migrate(None, [s for s in steps if (s[0].app_label, s[0].name) in applied])
-    return loader.project_state(applied)
+        recorder.flush()
+    steps, state = schema.applied_in_order(executor), ProjectState()
+    for migration in steps:
+        state = executor.apply_migration(state, migration)
+    return steps
 
 
-def _our_tables() -> set[str]:
-    ours = {"django_migrations", *connection.introspection.django_table_names()}
-    return ours.intersection(connection.introspection.table_names())
+def _our_tables() -> list[str]:
+    """The database's tables that any release of Darega made."""
+    return [name for name in connection.introspection.table_names() if name.startswith(_OURS)]
 
 
 def _fill_tables(
@@ -90,7 +120,7 @@ def _fill_tables(
         for statement in connection.ops.sql_flush(no_style(), list(tables)):
             cursor.execute(statement)
         for table, model in tables.items():
-            with archive.open(backups.TABLES + table) as lines:
+            with archive.open(TABLES + table) as lines:
                 try:
                     for statement, values in _inserts(model, columns[table], lines):
                         cursor.execute(statement, values)
@@ -103,13 +133,13 @@ def _fill_tables(
 def _inserts(
     model: type[Model], columns: list[str], lines: IO[bytes]
 ) -> Iterator[tuple[str, list[Any]]]:
-    """Not `bulk_create`, which would stamp each row's `auto_now_add` fields afresh."""
+    """INSERT statements for the rows. `bulk_create` would stamp `auto_now_add` fields afresh."""
     database = transaction.get_connection()  # `connection` is a proxy, slow for millions of values
     quote = database.ops.quote_name
-    fields = [backups.columns_of(model)[column] for column in columns]
+    fields = [columns_of(model)[column] for column in columns]
     head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
     places = f"({', '.join(['%s'] * len(fields))})"
-    while rows := list(map(json.loads, islice(lines, backups.ROWS_AT_ONCE))):
+    while rows := list(map(json.loads, islice(lines, ROWS_AT_ONCE))):
         values = [
             None if value is None else field.get_db_prep_save(field.to_python(value), database)
             for row in rows
@@ -119,19 +149,20 @@ def _inserts(
 
 
 def _unpack_files(archive: ZipFile) -> None:
-    members = [member for member in archive.infolist() if member.filename.startswith(backups.FILES)]
-    paths = [PurePath(member.filename.removeprefix(backups.FILES)) for member in members]
+    members = [member for member in archive.infolist() if member.filename.startswith(FILES)]
+    paths = [PurePath(member.filename.removeprefix(FILES)) for member in members]
     if any(path.root or ".." in path.parts for path in paths):
         raise BadZipFile("a file would lie outside the folder")
     for member, inside in zip(members, paths, strict=True):
         if member.is_dir():
-            (settings.HOME / inside).mkdir(parents=True, exist_ok=True)
-        elif backups.is_kept(inside):
+            (settings.HOME / inside).mkdir(0o700, parents=True, exist_ok=True)
+        elif is_kept(inside):
             _unpack(archive, member, settings.HOME / inside)
 
 
 def _unpack(archive: ZipFile, member: ZipInfo, target: Path) -> None:
-    """The same file may be there already, when only the database moves."""
+    """Write one file whole. An identical one may be there already, when only the database moves."""
+    replaceable = (settings.HOME / home.SECRET_KEY, settings.HOME / home.BACKUP_LOG)
     draft = target.with_name(f"{target.name}.part")
     target.parent.mkdir(parents=True, exist_ok=True)
     draft.touch(0o600)
@@ -140,7 +171,7 @@ def _unpack(archive: ZipFile, member: ZipInfo, target: Path) -> None:
             shutil.copyfileobj(content, copy)
             copy.flush()
             os.fsync(copy)
-        is_data = target.exists() and target != settings.HOME / home.SECRET_KEY
+        is_data = target.exists() and target not in replaceable
         if is_data and not filecmp.cmp(draft, target, shallow=False):
             raise ValidationError(f"{target} would be overwritten. Restore into a new DAREGA_HOME.")
         draft.replace(target)

@@ -13,9 +13,13 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from annotation.cli.backup import backup
+from annotation.config import schema
 from annotation.models import Campaign, Vote
-from annotation.services.backups import archive as backups
-from annotation.services.backups.restore import restore
+from annotation.services.backups.archive import FORMAT, write_backup
+from annotation.services.backups.restore import restore_backup
+from nlp.analysis.weights import fingerprint
+from nlp.problems import InputError
+from nlp.versions import VERSION
 from tests.site import builders
 from tests.site.builders import BROTHER, OTHER
 from tests.site.teams import released
@@ -47,7 +51,7 @@ def lose_everything(home):
 
 
 def backed_up():
-    backups.write_backup(file := io.BytesIO())
+    write_backup(file := io.BytesIO())
     return file
 
 
@@ -74,11 +78,11 @@ def test_every_row_and_file_comes_back_and_voting_goes_on(campaign, home):
     (home / "models/one/weights").write_bytes(bytes(range(256)))
     before, backup = everything(home), backed_up()
     with pytest.raises(ValidationError, match="has data already"):
-        restore(backup)
+        restore_backup(backup)
     assert everything(home) == before
 
     lose_everything(home)
-    restore(backup)
+    restore_backup(backup)
     assert everything(home) == before
     builders.imported(campaign, builders.knp_document(7))
     builders.vote(campaign)
@@ -114,7 +118,7 @@ def test_an_earlier_releases_backup_is_restored_and_migrated(campaign, home):
     )
     before = builders.exported(campaign)
     lose_everything(home)
-    restore(backup)
+    restore_backup(backup)
     assert MigrationRecorder(connection).applied_migrations().keys() == migrations
     assert builders.exported(campaign) == before
 
@@ -134,7 +138,7 @@ def test_a_backup_that_cannot_be_used_restores_nothing_and_writes_nowhere_else(c
         (backup, "would be overwritten"),
     ]:
         with pytest.raises(ValidationError, match=message):
-            restore(bad)
+            restore_backup(bad)
         assert not User.objects.exists()
         assert not Campaign.objects.exists()
     assert (upload.folder / "0").read_text() == "another file"
@@ -143,7 +147,7 @@ def test_a_backup_that_cannot_be_used_restores_nothing_and_writes_nowhere_else(c
 
 def test_a_backup_inside_the_home_does_not_copy_itself(campaign, home):
     with (home / "inside.zip").open("wb") as output:
-        backups.write_backup(output)
+        write_backup(output)
     with zipfile.ZipFile(home / "inside.zip") as archive:
         assert "files/inside.zip" not in archive.namelist()
 
@@ -152,3 +156,40 @@ def test_a_backup_that_lacks_files_says_so(campaign, home, tmp_path):
     empty(home)
     with pytest.raises(SystemExit, match="not whole"):
         backup(tmp_path / "partial.zip")
+
+
+def test_a_backup_names_its_versions_and_a_newer_format_is_refused(campaign, home):
+    def in_a_newer_format(members):
+        members["backup.json"] = json.dumps(manifest | {"format": FORMAT + 1, "darega": "9.0"})
+
+    backup = backed_up()
+    manifest = json.loads(zipfile.ZipFile(backup).read("backup.json"))
+    assert (manifest["darega"], manifest["analyser"]) == (VERSION, fingerprint())
+    lose_everything(home)
+    with pytest.raises(InputError, match=r"Darega 9\.0 wrote this.*Upgrade Darega"):
+        restore_backup(altered(backup, in_a_newer_format))
+
+
+def test_backups_from_before_and_after_a_squash_are_restored(
+    campaign, home, settings, tmp_path, monkeypatch
+):
+    before, expected = backed_up(), builders.exported(campaign)
+    (package := tmp_path / "squashed_sessions").mkdir()
+    (package / "__init__.py").touch()
+    (package / "0001_squashed.py").write_text(
+        "from importlib import import_module\n"
+        "first = import_module('django.contrib.sessions.migrations.0001_initial')\n"
+        "class Migration(first.Migration):\n"
+        "    replaces = [('sessions', '0001_initial')]\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(schema, "_known", schema._known.__wrapped__)
+    settings.MIGRATION_MODULES = {"sessions": package.name}
+    try:
+        call_command("migrate", verbosity=0)
+        for saved in (backed_up(), before):
+            lose_everything(home)
+            restore_backup(saved)
+            assert builders.exported(campaign) == expected
+    finally:
+        MigrationRecorder(connection).record_unapplied("sessions", "0001_squashed")
