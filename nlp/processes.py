@@ -5,7 +5,7 @@ import os
 
 
 def use_one_blas_thread() -> None:
-    """Call before NumPy loads: on matrices this small, its other threads only spin."""
+    """Keep NumPy to one thread, since more only spin on small matrices. Call it before loading."""
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, "1")
 

@@ -44,7 +44,7 @@ def _start_patrol(**_: Any) -> None:
 
 
 def _leave_at_once(**_: Any) -> None:
-    """Celery would wait for the running jobs, but ours are safe to start again."""
+    """Exit without waiting for running jobs as Celery would; ours are safe to start again."""
     for child in multiprocessing.active_children():
         child.kill()
     os._exit(0)

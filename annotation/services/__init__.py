@@ -1,0 +1,1 @@
+"""Writes: functions that change the database or the data folder."""

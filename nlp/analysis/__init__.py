@@ -1,0 +1,1 @@
+"""Text to morphemes, phrases, dependencies and omitted cases."""

@@ -1,0 +1,1 @@
+"""Which predicates to ask about, and with which options."""

@@ -43,6 +43,7 @@ class CrashedError(Exception):
 
 
 def queue(*, campaign: Campaign, kind: Job.Kind) -> Job:
+    """Create a job, and wake a job runner for it once the transaction has committed."""
     job = campaign.jobs.create(kind=kind)
     transaction.on_commit(partial(wake, job.id, job.queue), robust=True)
     return job
@@ -90,7 +91,10 @@ def perform(job_id: int, work: Callable[[Job], None]) -> None:
 
 
 def confirm(job: Job, **changes: Any) -> None:
-    """Call inside each of a job's transactions, so that an abandoned attempt cannot write."""
+    """Raise TakenOverError unless this attempt still owns the job, and save the changes.
+
+    Call it inside each of a job's transactions, so that an abandoned attempt cannot write.
+    """
     if not _attempt(job).update(heartbeat=timezone.now(), **changes):
         raise TakenOverError
 
@@ -100,18 +104,20 @@ def finish(job: Job) -> None:
 
 
 def cancel(job: Job) -> None:
-    """A running job stops at its next `confirm`."""
+    """Mark an unfinished job as cancelled. A running one stops at its next `confirm`."""
     unfinished = Job.objects.filter(state__in=Job.UNFINISHED)
     unfinished.filter(id=job.id).update(state=Job.State.CANCELLED)
 
 
 def revive_abandoned() -> None:
+    """Queue again the jobs whose runners have fallen silent, or fail them after the last try."""
     abandoned = Job.objects.filter(state=Job.State.RUNNING, heartbeat__lt=timezone.now() - SILENCE)
     if abandoned.exists():
         _try_again(abandoned)
 
 
 def note_runner(name: str, queue: Job.Queue) -> None:
+    """Record that a job runner is alive."""
     alive = {"queue": queue, "heartbeat": timezone.now()}
     Runner.objects.update_or_create(name=f"{queue}@{name}", defaults=alive)
 

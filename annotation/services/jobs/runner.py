@@ -33,7 +33,7 @@ def run_job(job_id: int) -> None:
 
 
 def run_in_turn(job_id: int) -> None:
-    """A training runner does one job of each kind at a time.
+    """Run a waiting job; on the training queue, only if none of its kind is running here.
 
     A job whose turn has not come keeps no thread, so trainings never hold up a prediction.
     """
