@@ -74,6 +74,9 @@ def train(
         bool,
         typer.Option("--small-vocabulary", help="Keep only Japanese and common English tokens."),
     ] = False,
+    feed_forward: Annotated[
+        int | None, typer.Option(min=1, help="Prune the encoder's inner layers to this width.")
+    ] = None,
     teacher: Annotated[
         str | None, typer.Option(metavar="MODEL", help="A larger trained model to distil.")
     ] = None,
@@ -101,6 +104,7 @@ def train(
         seed=seed,
         batch_tokens=batch_tokens,
         small_vocabulary=small_vocabulary,
+        feed_forward=feed_forward,
         teacher=teacher,
     )
     settings = checked(settings, has_expert=bool(expert), has_crowd=bool(crowd))

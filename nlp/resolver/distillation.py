@@ -24,6 +24,7 @@ from nlp.resolver.features import word_kinds
 from nlp.resolver.loss import Example, label_loss, make_example, mean_where
 from nlp.resolver.network import Network, on_device
 from nlp.resolver.windows import Window, Windower
+from nlp.training.hardware import device, has_native_bf16
 
 OTHER_VOCABULARY = gettext_noop(
     "The teacher lacks some of the encoder's tokens. Choose an encoder of the teacher's family, "
@@ -47,9 +48,11 @@ class Teacher:
         if own.keys() - theirs.keys():
             raise InputError(Problem(OTHER_VOCABULARY, file=str(folder)))
         self._token_ids = {index: theirs[piece] for piece, index in own.items()}
+        if has_native_bf16():
+            self._network.bfloat16()  # quicker than autocast, and it learns nothing
         # It learns with the student, and is then thrown away.
         self.projection = nn.Linear(student.encoder.width, self._network.encoder.width)
-        self.projection.to(student.scorer.v.device)
+        self.projection.to(device())
 
     def loss_of(self, batch: Sequence[Example]) -> Tensor:
         batch = _varied(batch, random.Random(torch.initial_seed()))
@@ -57,7 +60,7 @@ class Teacher:
         translated = [
             w._replace(tokens=tuple(map(self._token_ids.__getitem__, w.tokens))) for w in windows
         ]
-        with torch.no_grad():
+        with torch.no_grad(), torch.autocast(device().type, enabled=False):
             their_states, their_phrases, their_logits = self._network(translated)
         states, phrases, logits = self._student(windows)
 

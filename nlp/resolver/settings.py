@@ -44,6 +44,7 @@ class Settings(NamedTuple):
     seed: int = 0
     batch_tokens: int | None = None  # None suits the device and the amount of data
     small_vocabulary: bool = False  # keep only Japanese and the commonest English tokens
+    feed_forward: int | None = None  # the width to prune the encoder's inner layers to
     teacher: str | None = None  # a trained model's folder, to distil
 
 

@@ -23,9 +23,11 @@ from nlp.training.folders import CARD, CHECKPOINT, claimed
 from nlp.training.hardware import device_name, is_gpu
 from nlp.training.loop import Group, fit
 from nlp.training.progress import Report
+from nlp.training.pruning import narrow_feed_forward
 
 _SCORER_RATE = 1e-3
 _RATE_DECAY = 0.9
+_PRUNING_WINDOWS = 200
 _GPU_BATCH_TOKENS = 4096
 _FEWEST_STEPS = 400  # a GPU's batches grow only while the training keeps this many
 
@@ -99,6 +101,11 @@ def _train(
         for lessons in (material.expert, material.crowd)
     )
     from_texts = unlabelled_examples(material.texts, windower)
+    if settings.feed_forward:
+        sample = random.Random(0).choices(from_experts + from_crowd, k=_PRUNING_WINDOWS)
+        narrow_feed_forward(
+            network.encoder, settings.feed_forward, [e.window.tokens for e in sample]
+        )
     teacher = Teacher(folder_of(settings.teacher), network) if settings.teacher else None
     sources = [card for card in (earlier, teacher and teacher.card) if card]
 
