@@ -1,3 +1,5 @@
+"""The API's list of a campaign's votes."""
+
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -8,7 +10,7 @@ from annotation.api.access import CampaignEndpoint
 from annotation.api.paging import query_of
 from annotation.models import Vote
 from annotation.models.votes import pseudonym
-from annotation.selectors.exports import question_name
+from annotation.selectors.questions import question_name
 
 
 class VoteSerializer(serializers.ModelSerializer[Vote]):

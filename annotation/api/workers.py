@@ -1,3 +1,5 @@
+"""The API's workers: listing, blocking and restoring them."""
+
 from typing import Any
 
 from django.db.models import Func, OuterRef, QuerySet
@@ -62,6 +64,9 @@ class Block(WorkerEndpoint):
 class Restore(WorkerEndpoint):
     @extend_schema(request=None)
     def post(self, request: Request, campaign_id: int, worker_id: int) -> Response:
-        """Let a blocked or stopped worker back in. They are never stopped automatically again."""
+        """Undo a block, which leaves the worker as they were before it.
+
+        Or let a worker who was stopped automatically back in, never to be stopped so again.
+        """
         restore_worker(worker=self.get_object(), user=self.user)
         return Response(WorkerSerializer(self.get_object()).data)

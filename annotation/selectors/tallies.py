@@ -101,10 +101,6 @@ def derive(campaign: Campaign, facts: Facts, counted: list[Cast], skills: Skills
     )
 
 
-def check_answer(facts: Facts, *_: object) -> list[int] | None:
-    return answer_as_check(Campaign(), facts)
-
-
 def answer_as_check(
     campaign: Campaign, facts: Facts, final_votes: Sequence[Cast] = ()
 ) -> list[int] | None:

@@ -1,4 +1,4 @@
-"""A ready-made campaign for a first visit."""
+"""Ready-made campaigns for a first visit."""
 
 from importlib.resources import files
 
@@ -7,8 +7,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.models import Campaign
+from annotation.selectors.simulations import Crowd
 from annotation.services.campaigns import create_campaign, unused_name
-from annotation.services.simulations import Crowd, start_simulation
+from annotation.services.simulations import start_simulation
 from annotation.services.texts.uploads import upload_files
 
 SAMPLES = files("annotation") / "samples"
@@ -16,7 +17,7 @@ SAMPLES = files("annotation") / "samples"
 
 @transaction.atomic
 def create_sample(*, user: User) -> Campaign:
-    """One vote decides, so that a newcomer's own answers become labels to download."""
+    """Create a campaign in which one vote decides, so that a newcomer's answers become labels."""
     campaign = create_campaign(
         user=user, name=unused_name(_("Sample")), quota=1, threshold=1, quality_control=False
     )
@@ -28,7 +29,7 @@ def create_sample(*, user: User) -> Campaign:
 
 
 def create_simulated(*, user: User) -> Campaign:
-    """A finished campaign that fills every chart. Its answers are model-labelled."""
+    """Create a simulation that fills every chart. Its answers are model-labelled."""
     with (SAMPLES / "labelled.knp").open("rb") as corpus:
         return start_simulation(
             user=user,

@@ -158,8 +158,19 @@ def is_poor_check(right: Sequence[int], trials: Sequence[Opinion]) -> bool:
     return met >= CHECK_TRIALS and passed < CHECK_PASS_RATE * met
 
 
+def gives_answer(kinds: Sequence[str], ticks: Sequence[int], right: Sequence[int]) -> bool:
+    """Whether a right option is ticked, with 著者, 読者 and 不特定 taken as one."""
+    answers = _answers(kinds)
+    return not {answers[tick] for tick in ticks}.isdisjoint(answers[option] for option in right)
+
+
+def _answers(kinds: Sequence[str]) -> list[int]:
+    """The answer that each option stands for."""
+    return [_FIXED_ANSWERS.get(kind, option) for option, kind in enumerate(kinds)]
+
+
 def _compare(vote: Seen) -> _Compared:
-    answers = [_FIXED_ANSWERS.get(kind, option) for option, kind in enumerate(vote.kinds)]
+    answers = _answers(vote.kinds)
     offered = Counter(answers)
     others = [Opinion(vote.right)] * _CHECK_VOTERS if vote.right else vote.others
     backing: dict[int, float] = defaultdict(float)

@@ -35,6 +35,8 @@ _WALKS_AWAY = 0.08
 _MOST_SETS = 30
 _TIRELESS = 1_000_000  # sets
 
+UNUSUAL_SHARE = 0.05  # of the questions in a `Text`
+
 _MINORITY_READERS = 0.3  # of the honest workers
 _COOKIE_CLEARINGS = 0.3  # of all arrivals
 _FAST_CLICKERS = 0.05  # of all arrivals
@@ -60,6 +62,19 @@ class Person(StrEnum):
     FAST_CLICKER = "fast-clicker"
     # Answers every set at random before anybody else has come.
     BAD_FIRST_ARRIVAL = "bad-first-arrival"
+
+
+class Text(StrEnum):
+    """Texts in which nearly every question has one answer, so that honest work looks idle."""
+
+    AUTHOR = "author"  # as in reviews and diaries
+    FIRST_OPTION = "first-option"  # as in articles about one thing
+
+    def is_usual(self, kinds: Sequence[str], right: Sequence[int]) -> bool:
+        """Whether a question with these right options has this text's usual answer."""
+        if self == Text.AUTHOR:
+            return any(kinds[option] == Kind.AUTHOR for option in right)
+        return 0 in right and kinds[0] == Kind.PHRASE
 
 
 class Reply(NamedTuple):

@@ -10,7 +10,9 @@ from annotation.cli.campaign import options, ranking
 from annotation.cli.campaign.shell import campaign_named, wait_for
 from annotation.cli.campaign.texts import finish_import
 from annotation.models import Campaign, Job
-from annotation.services.simulations import Crowd, let_crowd_in, outcome_of, start_simulation
+from annotation.selectors.simulations import Crowd, outcome_of
+from annotation.services.simulations import let_crowd_in, start_simulation
+from nlp.aggregation.simulation import Person, Text
 
 app = typer.Typer()
 
@@ -22,6 +24,12 @@ def simulate(
     spammers: Annotated[
         float, typer.Option(min=0, max=0.9, help="The share of workers who do not read.")
     ] = 0.1,
+    people: Annotated[
+        list[Person] | None, typer.Option("--with", help="Further people. It can be repeated.")
+    ] = None,
+    text: Annotated[
+        Text | None, typer.Option("--mostly", help="Ask almost only questions with this answer.")
+    ] = None,
     from_text: Annotated[
         bool, typer.Option(help="Build the questions from the bare text, as for raw input.")
     ] = False,
@@ -42,7 +50,7 @@ def simulate(
     upload = start_simulation(
         user=None,
         files=[(source.name, source.path) for source in given.sources(files)],
-        crowd=Crowd(spammers=spammers, from_text=from_text),
+        crowd=Crowd(spammers=spammers, from_text=from_text, people=people or [], text=text or ""),
         waits=resolver is not None,
         name=name.strip(),
         **options.voting(votes, threshold, rule, quality_control),

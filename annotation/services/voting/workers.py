@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotation.models import Campaign, Event, Question, Vote, VoteSet, Worker
@@ -41,6 +42,20 @@ def restore_worker(*, worker: Worker, user: User | None) -> None:
         else:
             return
         _record(campaign, worker, user, Event.Action.RESTORED)
+
+
+def block_address(*, worker: Worker, user: User | None) -> None:
+    """Block everyone who has so far worked from this worker's address."""
+    for neighbour in _with_neighbours(worker).exclude(sets=None):
+        block_worker(worker=neighbour, user=user)
+
+
+def unblock_address(*, worker: Worker, user: User | None) -> None:
+    """Undo the block of everyone at this worker's address. An automatic stop stays."""
+    for neighbour in _with_neighbours(worker).filter(blocked=True).reverse():
+        with places.locked(worker.campaign_id) as campaign:
+            neighbour.with_aliases().update(blocked=False)
+            _record(campaign, neighbour, user, Event.Action.RESTORED)
 
 
 def update_states(campaign: Campaign, worker_ids: Collection[int]) -> None:
@@ -88,6 +103,11 @@ def review_standings(
     for first in range(0, len(to_restore), places.BATCH):
         _restore(campaign, to_restore[first : first + places.BATCH])
     places.settle(campaign, changed)
+
+
+def _with_neighbours(worker: Worker) -> QuerySet[Worker]:
+    same = Q(address=worker.address) if worker.address else Q(id=worker.id)
+    return Worker.objects.filter(same, campaign=worker.campaign_id).order_by("id")
 
 
 def _withdraw(vote_ids: list[int]) -> None:
