@@ -32,7 +32,8 @@ Files = Annotated[
     list[Path],
     typer.Argument(
         metavar="FILE...",
-        help="Text, JSON Lines, CSV, TSV, Excel, HTML or KNP files; folders or archives of them.",
+        help="Text, JSON Lines, CSV, TSV, Excel, HTML or KNP files; "
+        "folders or archives of them; - for standard input.",
         show_default=False,
     ),
 ]
@@ -56,6 +57,33 @@ TextColumn = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The column or JSON field of the text; or a column number."),
 ]
+HeaderRow = Annotated[
+    int | None,
+    typer.Option(min=0, metavar="N", help="The row of a table's header, or 0 if it has none."),
+]
+TitleColumn = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="A column to show above the text, and to ask nothing about."),
+]
+KeepColumns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--keep-column",
+        metavar="NAME",
+        help="A column that goes into releases with its document. Repeat it for more.",
+    ),
+]
+Dialogue = Annotated[
+    bool | None,
+    typer.Option(help="Whether the text is dialogue. Judged from its speakers if not given."),
+]
+SpeakerColumn = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The column of the speakers, if rows are turns.")
+]
+DialogueColumn = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The column that tells one dialogue's turns from another's."),
+]
 Analyser = Annotated[
     str,
     typer.Option(
@@ -67,7 +95,13 @@ Analyser = Annotated[
 
 
 def sources(files: Sequence[Path]) -> list[Source]:
-    return [Source(path, readable(os.fsencode(path))) for path in files]
+    """The files, each under the name that was typed. `-` is standard input."""
+    return [
+        Source(sys.stdin.buffer.read(), "stdin")
+        if str(path) == "-"
+        else Source(path, readable(os.fsencode(path)))
+        for path in files
+    ]
 
 
 def parse_sentences(value: str) -> int | None:

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from typing import Annotated
 
 import typer
 
@@ -19,20 +20,38 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 def questions(
     files: given.Files,
     cases: given.Cases = "ガ",
-    sentences: given.Sentences = "3",
+    sentences: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N|all",
+            help="Ask about this many sentences of each raw document. "
+            "If not given: 3, or all of a dialogue.",
+        ),
+    ] = None,
     following: given.Following = 0,
     unit: given.Unit = None,
     text_column: given.TextColumn = None,
+    header_row: given.HeaderRow = None,
+    title_column: given.TitleColumn = None,
+    dialogue: given.Dialogue = None,
+    speaker_column: given.SpeakerColumn = None,
+    dialogue_column: given.DialogueColumn = None,
     analyser: given.Analyser = "builtin",
 ) -> None:
     """Print the questions that the files would give, as JSON Lines."""
     use_one_blas_thread()
     options = IntakeOptions(
-        sentences=given.parse_sentences(sentences),
+        sentences=given.parse_sentences("3" if sentences is None else sentences),
+        cut_dialogues=sentences is not None,
         cases=given.parse_cases(cases),
         following=following,
         unit=unit,
         text_column=text_column,
+        header_row=header_row,
+        title_column=title_column,
+        dialogue=dialogue,
+        speaker_column=speaker_column,
+        dialogue_column=dialogue_column,
         analyser=analyser,
     )
     report = Report()

@@ -1,23 +1,21 @@
-"""The documents of one file, by the reader that its name or its first lines call for."""
+"""Read the documents of one file, with the reader that its name or its first lines call for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import chain
 from pathlib import PurePath
 from typing import IO
 
-from nlp.formats import limits
-from nlp.formats.files.encoding import read_lines
-from nlp.formats.html import main_text
-from nlp.formats.jsonl import read_json, read_jsonl
-from nlp.formats.knp import reader
-from nlp.formats.knp.lines import END, HEADER, MORPHEME, PHRASE
-from nlp.formats.knp.splitting import split_knp
+from nlp.formats import limits, structured
+from nlp.formats.dialogue import find_turns, title_end
+from nlp.formats.files.encoding import mend, read_text
+from nlp.formats.html import read_page
+from nlp.formats.jsonl import is_one_value, read_json, read_jsonl
+from nlp.formats.knp.documents import is_knp, read_knp_documents
 from nlp.formats.plain import read_plain
-from nlp.formats.records import Assumed, Found
+from nlp.formats.records import FileReport, Found, Item, Reading
 from nlp.formats.tables import workbooks
-from nlp.formats.tables.columns import header_test, read_rows
-from nlp.formats.tables.rows import read_separated, read_sheets
+from nlp.formats.tables.documents import is_table, read_separated_documents, read_workbook
 from nlp.problems import InputError, Problem, gettext_noop
 
 NOT_TEXT = gettext_noop(
@@ -28,52 +26,82 @@ LARGE_WHOLE = gettext_noop(
     "A web page or JSON file may hold %(limit)s characters. Save the text alone, or as JSON Lines."
 )
 
-_TABLES = (".csv", ".tsv", *workbooks.SUFFIXES)
+_TABLES = (".csv", ".tsv")
 _JSON = (".jsonl", ".ndjson", ".json")
 _PAGES = (".html", ".htm", ".xhtml")
 _KNP = (".knp", ".kwja")
-SUFFIXES = (*_TABLES, *_JSON, *_PAGES, *_KNP, ".txt", ".text", ".tab", ".org", ".md", "")
+_PLAIN = (".txt", ".text", ".tab", ".org", ".md", "")
+SUFFIXES = (*_TABLES, *workbooks.SUFFIXES, *_JSON, *_PAGES, *_KNP, *_PLAIN)
 
 _SAMPLE_LINES = 20
 _BINARY = re.compile(r"%PDF-|\{\\rtf|(?:[^\0]*+\0){8}")
-_OBJECT_LINE = re.compile(r'\{\s*"')
-_WHOLE_JSON = re.compile(r'\[\s*(?:\{|\]?$)|\{[ \t]*\n\s*"')
-_PAGE = re.compile(r"(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.IGNORECASE)
-_TREE = re.compile("─[┐┤]")
+_JSON_START = re.compile(r'\{\s*"|\[\s*(?:[{"]|\]?$)')
+_PAGE = re.compile(r"(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(?:!doctype html|html)", re.IGNORECASE)
 
 
 def read_documents(
-    stream: IO[bytes], file: str, *, unit: str | None, text_column: str | None
-) -> Iterator[Found | Assumed | Problem]:
-    """Raises InputError when the file can be read no further."""
+    stream: IO[bytes], file: str, reading_of: Callable[[str], Reading]
+) -> Iterator[Item]:
+    """How a file is read, its documents, and a problem for each part of it that is left out.
+
+    `reading_of` gives the user's wishes for a file or a sheet. Raises InputError when the file can
+    be read no further.
+    """
+    if file.lower().endswith(workbooks.SUFFIXES):
+        encoding, items = "", read_workbook(stream, file, reading_of)
+    else:
+        encoding, lines = read_text(stream, file)
+        items = _read_lines(lines, file, reading_of(file))
+    speakers: set[str] = set()
+    reading = reading_of(file)
+    for item in items:
+        if isinstance(item, FileReport):
+            reading = reading_of(item.file)
+            item = item._replace(encoding=encoding)
+        elif isinstance(item, Found) and not item.analysed:
+            item = with_turns(item, reading.dialogue, speakers)
+            speakers.update(turn.speaker for turn in item.turns)
+        yield item
+
+
+def with_turns(found: Found, dialogue: bool | None, known: Collection[str] = ()) -> Found:
+    """The document with its turns, if its lines are a dialogue's. See `find_turns`."""
+    if found.turns or not (turns := find_turns(found.text, dialogue, known)):
+        return found
+    return found._replace(turns=turns, title_end=title_end(found.text, turns))
+
+
+def _read_lines(lines: Iterator[str], file: str, reading: Reading) -> Iterator[Item]:
     suffix = PurePath(file).suffix.lower()
-    is_header = header_test(text_column)
-    if suffix in _TABLES:
-        return read_rows(read_sheets(stream, file, is_header), file, text_column)
-    lines = read_lines(stream, file)
     sample = limits.sample(lines, _SAMPLE_LINES, len)
     lines = chain(sample, lines)
     top = "".join(line[:1000] for line in sample).lstrip()
+    if not top:
+        return read_plain(lines, file, reading)
     if _BINARY.match(top):
         raise InputError(Problem(NOT_TEXT, file=file))
-    if suffix in _KNP or any(map(HEADER.match, sample)) or MORPHEME.match(top):
-        is_analysed = any(PHRASE.match(line.rstrip()) or line.rstrip() == END for line in sample)
-        if suffix in _KNP or is_analysed or _TREE.search(top) or not HEADER.search(top):
-            return _read_analysed(lines, file)
-        return _read_sentences(lines, file)
+    if suffix in _TABLES:
+        return read_separated_documents(lines, file, reading)
+    if suffix in _KNP or is_knp(sample):
+        return read_knp_documents(sample, lines, file, reading, is_named_knp=suffix in _KNP)
     if suffix in _PAGES or _PAGE.match(top):
-        return iter([Found(PurePath(file).stem, main_text(_whole(lines, file)), file, None)])
-    if _WHOLE_JSON.match(top):
-        return read_json(_whole(lines, file), file, text_column)
-    if suffix in _JSON or _OBJECT_LINE.match(top):
-        return read_jsonl(lines, file, text_column)
-    # Excel saves tab-separated text as .txt.
-    if not unit and any("\t" in line and is_header(line.split("\t")) for line in sample):
-        return read_rows([read_separated(lines, file, is_header)], file, text_column)
-    return read_plain(lines, file, unit)
+        html, notes = mend(_whole(lines, file), file)
+        return chain(read_page(html, file), notes)
+    if suffix in _JSON or _JSON_START.match(top):
+        if is_one_value(sample):
+            return read_json(_whole(lines, file), file, reading)
+        return read_jsonl(lines, file, reading)
+    if kind := structured.signed_kind(suffix, top):
+        raise InputError(Problem(kind, file=file))
+    if not reading.unit and is_table(sample, file, reading):
+        return read_separated_documents(lines, file, reading)
+    if not reading.unit and structured.is_timed(sample):
+        raise InputError(Problem(structured.CHAT_EXPORT, file=file))
+    return read_plain(lines, file, reading)
 
 
 def _whole(lines: Iterator[str], file: str) -> str:
+    """All of a file that has to be parsed at once."""
     kept, size = [], 0
     for line in lines:
         size += len(line)
@@ -81,29 +109,3 @@ def _whole(lines: Iterator[str], file: str) -> str:
             raise InputError(Problem(LARGE_WHOLE, {"limit": limits.WHOLE_FILE_CHARACTERS}, file))
         kept.append(line)
     return "".join(kept)
-
-
-def _read_analysed(lines: Iterator[str], file: str) -> Iterator[Found | Problem]:
-    for count, part in enumerate(split_knp(lines, file)):
-        if isinstance(part, Problem):
-            yield part
-        elif not isinstance(document := reader.parse_knp(part), Problem):
-            yield Found(document.id, document.text, file, part.line, document)
-        elif document.template == reader.NOT_TAB and not count and _is_other_output(part.knp):
-            raise InputError(document)
-        else:
-            yield document
-
-
-def _is_other_output(text: str) -> bool:
-    return bool(_TREE.search(text) or MORPHEME.match(text))
-
-
-def _read_sentences(lines: Iterator[str], file: str) -> Iterator[Found | Problem]:
-    """KNP's input, as in KWDLC's org/ folder: each sentence under its `# S-ID:` line."""
-    for part in split_knp(lines, file):
-        if isinstance(part, Problem):
-            yield part
-        else:
-            sentences = (line for line in part.knp.split("\n") if not HEADER.match(line))
-            yield Found(part.id, "\n".join(sentences).strip("\n"), file, part.line)

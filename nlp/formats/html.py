@@ -1,23 +1,139 @@
-"""The main text of a saved web page."""
+"""Read the text of a saved web page, and count the paragraphs that only surround it."""
 
-import warnings
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import NamedTuple
+
+from turbohtml.saxparse import SaxHandler, sax_parse
+
+from nlp.formats.records import FileReport, Found, Item, first_words
+from nlp.problems import Problem, gettext_noop
+
+AROUND_THE_TEXT = gettext_noop(
+    "“%(words)s” is in a menu, a footer or another margin of the page, so it was left out. "
+    "If you want it, save the page's text as a text file."
+)
+
+_UNSEEN = re.compile("head|title|script|style|template|noscript|iframe|noembed|noframes|svg|rt|rp")
+_BLOCK = re.compile(
+    "address|article|aside|blockquote|br|button|caption|center|dd|details|dialog|div|dl|dt"
+    "|fieldset|figcaption|figure|footer|form|h[1-6]|header|hr|legend|li|main|nav|ol"
+    "|option|p|pre|section|select|summary|table|td|textarea|th|tr|ul"
+)
+_MARGINS = {"aside", "button", "dialog", "footer", "nav", "select", "textarea"}
+# A word of an element's id, class or role. The last two are Aozora Bunko's.
+_MARGIN_NAME = re.compile(
+    r"(?<![a-z])(?:(?:g|global)?nav(?:i|igation|bar)?|menu|footer|side(?:bar)?|breadcrumbs?|banner"
+    r"|ads?|cookie|share|copyright|contentinfo|bibliographical|notation)(?![a-z])"
+)
+_SITE_HEADER = re.compile(r"(?<![\w-])(?:site[-_]|global[-_])?header(?![\w-])")
+_WRAPPED = re.compile(r"(?<=[^\0-\x7f])[ \t]*\n[ \t\n]*(?=[^\0-\x7f])")
+_SPACES = re.compile(r"[ \t\n\r\f]+")
 
 
-def main_text(html: str) -> str:
-    with warnings.catch_warnings(action="ignore"):  # about downloading, which we do not use
-        from trafilatura import extract, load_html
-        from trafilatura.settings import Extractor
+class _Place(NamedTuple):
+    """What the elements around a piece of text make of it."""
 
-    page = load_html(html if "<html" in html.lower() else f"<html><body>{html}</body></html>")
-    if page is None:
-        return ""
-    for reading in page.xpath("//rt | //rp"):
-        reading.drop_tree()
-    for word in page.xpath("//ruby | //rb"):
-        word.drop_tag()
-    for cell in page.xpath("//table | //tbody | //tr | //td | //th"):
-        cell.tag = "div"  # or the library draws the table with bars
-    options = Extractor(comments=False)
-    # Below this size, which suits English, the library takes the menus too.
-    options.min_extracted_size = 1
-    return extract(page, options=options) or ""
+    is_unseen: bool = False
+    is_link: bool = False
+    is_heading: bool = False  # in an <h1>
+    is_preformatted: bool = False
+    in_main: bool = False
+    in_article: bool = False
+    margins: tuple[int, ...] = ()  # the numbers of those that are marked as margins
+
+
+@dataclass
+class _Paragraph:
+    place: _Place
+    pieces: list[str] = field(default_factory=list)
+    is_only_links: bool = True
+
+    @property
+    def text(self) -> str:
+        text = "".join(self.pieces)
+        if self.place.is_preformatted:
+            return text.strip("\n")
+        return _SPACES.sub(" ", _WRAPPED.sub("", text)).strip(" ")
+
+
+class _Paragraphs(SaxHandler):
+    """Gathers a page's visible text into paragraphs. Only a block element or `<br>` ends one."""
+
+    def __init__(self) -> None:
+        self.paragraphs: list[_Paragraph] = []
+        self._places = [_Place()]
+        self._is_open = False
+        self._elements = 0
+
+    def start_element(self, tag: str, attrs: tuple[tuple[str, str | None], ...]) -> None:
+        place, given = self._places[-1], {name: value or "" for name, value in attrs}
+        names = " ".join(given.get(name, "") for name in ("id", "class", "role")).lower()
+        is_header = tag == "header" or _SITE_HEADER.search(names)
+        is_margin = tag in _MARGINS or "hidden" in given or _MARGIN_NAME.search(names)
+        is_margin = is_margin or (is_header and not (place.in_main or place.in_article))
+        self._elements += 1
+        self._places.append(
+            _Place(
+                is_unseen=place.is_unseen or bool(_UNSEEN.fullmatch(tag)),
+                is_link=place.is_link or (tag == "a" and "href" in given),
+                is_heading=place.is_heading or tag == "h1",
+                is_preformatted=place.is_preformatted or tag == "pre",
+                in_main=place.in_main or tag == "main" or given.get("role") == "main",
+                in_article=place.in_article or tag == "article",
+                margins=(*place.margins[-9:], self._elements)
+                if is_margin and _BLOCK.fullmatch(tag)
+                else place.margins,
+            )
+        )
+        self._is_open &= not _BLOCK.fullmatch(tag)
+        if tag == "img" and ("gaiji" in names or "emoji" in names):  # it stands for a character
+            self.characters(given.get("alt", "")[:1])
+
+    def end_element(self, tag: str) -> None:
+        self._places.pop()
+        self._is_open &= not _BLOCK.fullmatch(tag)
+
+    def characters(self, data: str) -> None:
+        place = self._places[-1]
+        if place.is_unseen:
+            return
+        if not self._is_open:
+            self.paragraphs.append(_Paragraph(place))
+            self._is_open = True
+        self.paragraphs[-1].pieces.append(data)
+        if not place.is_link and any(map(str.isalnum, data)):
+            self.paragraphs[-1].is_only_links = False
+
+
+def read_page(html: str, file: str) -> Iterator[Item]:
+    """The page as one document, a paragraph a line. An `<h1>` at its top is its title."""
+    yield FileReport(file, "page")
+    sax_parse(html, page := _Paragraphs())
+    paragraphs = [
+        (paragraph, text) for paragraph in page.paragraphs if (text := paragraph.text).strip()
+    ]
+    sizes: Counter[int] = Counter()
+    for paragraph, text in paragraphs:
+        sizes.update(
+            dict.fromkeys(paragraph.place.margins, 0 if paragraph.is_only_links else len(text))
+        )
+    prose = sum(len(text) for paragraph, text in paragraphs if not paragraph.is_only_links)
+    has_main = any(paragraph.place.in_main for paragraph, _ in paragraphs)
+    lines: list[str] = []
+    title_end = 0
+    for paragraph, text in paragraphs:
+        place = paragraph.place
+        # What holds nearly all the prose is no margin, whatever it is called.
+        in_margin = any(sizes[margin] <= 0.8 * prose for margin in place.margins)
+        is_link = paragraph.is_only_links and not place.is_heading and any(map(str.isalnum, text))
+        if in_margin or is_link or (has_main and not place.in_main):
+            yield Problem(AROUND_THE_TEXT, {"words": first_words(text)}, file)
+            continue
+        if place.is_heading and not lines:
+            title_end = len(text)
+        lines.append(text)
+    yield Found(PurePath(file).stem, "\n".join(lines), file, None, title_end=title_end)

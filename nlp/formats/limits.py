@@ -33,6 +33,7 @@ def long_document(file: str, line: int | None) -> Problem:
 
 
 def check_size(size: int, limit: int, file: str) -> None:
+    """Raise InputError if a size in bytes is past its limit."""
     if size > limit:
         raise InputError(Problem(LARGE_FILE, {"limit": limit // MEGABYTE}, file))
 
@@ -43,6 +44,6 @@ def sample(items: Iterator[Item], count: int, size: Callable[[Item], int]) -> li
     for item in items:
         taken.append(item)
         total += size(item)
-        if len(taken) == count or total > MEGABYTE:
+        if len(taken) == count or (total > MEGABYTE and len(taken) > 1):
             break
     return taken

@@ -27,7 +27,11 @@ SECONDS_ALONE = 5.0
 def map_in_order(
     work: Callable[[Task], Result], tasks: Iterator[Task], stays_here: Callable[[Task], bool]
 ) -> Iterator[Result]:
-    """Like `map`, with only a few tasks in hand at a time."""
+    """Like `map`, with only a few tasks in hand at a time.
+
+    The work moves to a pool of processes once it has taken some seconds and much of it is left.
+    A task that `stays_here` is never sent there.
+    """
     count, spent, timed = _processes(), 0.0, 0
     for task in tasks:
         started = time.monotonic()
@@ -74,6 +78,7 @@ def _map_in_pool(
 
 
 def _processes() -> int:
+    """How many to use: DAREGA_PROCESSES, or one for each core."""
     chosen = os.environ.get("DAREGA_PROCESSES", "")
     if chosen.isdecimal():
         return int(chosen)

@@ -1,13 +1,27 @@
-"""From the user's files and folders to the documents in them."""
+"""Go through the user's files, folders and archives, and read the documents in them."""
 
-from collections.abc import Iterator, Sequence
+import io
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import PurePath
 from typing import IO
 
-from nlp.formats import limits
+from nlp.formats import corpora, limits
 from nlp.formats.documents import SUFFIXES, read_documents
-from nlp.formats.files import archives, clutter, compression
-from nlp.formats.records import Assumed, FileProblem, Found, unopened
+from nlp.formats.files import archives, compression
+from nlp.formats.files.archives import Member
+from nlp.formats.files.clutter import SYSTEM_FILE, find_clutter
+from nlp.formats.files.encoding import read_lines
+from nlp.formats.records import (
+    FileProblem,
+    FileReport,
+    Found,
+    Item,
+    Note,
+    PassedOver,
+    Reading,
+    unopened,
+)
 from nlp.intake.records import IntakeOptions, Source
 from nlp.problems import InputError, Problem, gettext_noop
 
@@ -16,59 +30,122 @@ OTHER_KIND = gettext_noop(
     "Files of this kind are not read from an archive or a folder. "
     "If it holds documents, upload it by itself."
 )
+LONE_SENTENCES = gettext_noop(
+    "Every KNP document has only one sentence, so no question offers a phrase of an earlier one. "
+    "Put a document's sentences in one file, and give them ids that differ only after the last "
+    "“-”, or set the unit to a file."
+)
 
-Item = Found | Assumed | Problem
+ReadingOf = Callable[[str], Reading]
 
 
 def read_sources(sources: Sequence[Source], options: IntakeOptions) -> Iterator[tuple[Item, float]]:
     """All that the sources hold, each with the fraction of their bytes that has been read."""
     files = [file for source in sources for file in _files(source)]
-    sizes = [_size(file) for file in files]
-    total, done = max(sum(sizes), 1), 0
-    for file, size in zip(files, sizes, strict=True):
-        if isinstance(file, Problem):
-            yield file, done / total
-            continue
+    members = [file for file in files if isinstance(file, Member)]
+    among_others = len(members) > 1 or any(archives.is_archive(file.name) for file in members)
+    reading_of = partial(options.reading_of, among_others=among_others)
+    progress = _Progress(sum(file.size for file in members))
+
+    def read(file: Member) -> Iterator[Item]:
         try:
-            stream = file.path.open("rb")
+            stream = file.open()
         except OSError as error:
-            yield unopened(error, file.name), done / total
-            continue
+            raise InputError(unopened(error, file.name)) from error
         with stream:
-            for item in _guarded(_read_file(stream, file.name, size, options), file.name):
-                yield item, (done + min(stream.tell(), size) if size else done) / total
-        done += size
+            for item in _read_file(stream, file, reading_of):
+                progress.within_file = min(stream.tell(), file.size) if file.size else 0
+                yield item
+        progress.finish_file(file.size)
+
+    analysed = longer = 0
+    for item in _read_each(files, read):
+        if isinstance(item, Found) and item.analysed:
+            analysed += 1
+            longer += any(phrase.sentence for phrase in item.analysed.phrases[-1:])
+        yield item, progress.fraction
+    if analysed > 1 and not longer:
+        yield Note(LONE_SENTENCES), 1.0
 
 
-def _files(source: Source) -> Iterator[Source | Problem]:
-    if not source.path.is_dir():
-        yield source
-        return
+def sort_out(members: Sequence[Member], container: str) -> Iterator[Member | PassedOver]:
+    """The files of a folder or an archive, under its name: each to be read, or with why not."""
+    names = [member.name for member in members]
+    reasons = find_clutter(names)
+    lists = {listed.file for listed in corpora.split_lists(f"{container}/{n}" for n in names)}
+    for member in members:
+        name = f"{container}/{member.name}"
+        suffix = PurePath(compression.uncompressed_name(name)).suffix.lower()
+        is_known = suffix in SUFFIXES or (
+            archives.is_archive(name) and not archives.is_archive(container)
+        )
+        reason = reasons.get(member.name) or (None if is_known else OTHER_KIND)
+        if reason and (name not in lists or reason == SYSTEM_FILE):
+            yield PassedOver(reason, file=name)
+        else:
+            yield member._replace(name=name)
+
+
+class _Progress:
+    """How many of the files' bytes have been read."""
+
+    def __init__(self, total: int) -> None:
+        self._total, self._finished, self.within_file = max(total, 1), 0, 0
+
+    def finish_file(self, size: int) -> None:
+        self._finished, self.within_file = self._finished + size, 0
+
+    @property
+    def fraction(self) -> float:
+        return (self._finished + self.within_file) / self._total
+
+
+def _files(source: Source) -> list[Member | Problem]:
+    path, name = source
+    if isinstance(path, bytes):
+        return [Member(name, len(path), partial(io.BytesIO, path))]
+    if not path.is_dir():
+        return [
+            Member(name, path.stat().st_size if path.is_file() else 0, partial(path.open, "rb"))
+        ]
     try:
-        files = _wanted(archives.folder_members(source.path, source.name))
+        members = archives.folder_members(path, name)
     except InputError as error:
-        yield FileProblem(*error.problem)
-        return
-    if not files:
-        yield FileProblem(NO_DOCUMENTS, file=source.name)
-    for inner, _, _ in files:
-        path = source.path / inner
-        name = f"{source.name.rstrip('/')}/{inner}"
-        is_read = archives.is_archive(name) or _is_known(name)
-        yield Source(path, name) if is_read else Problem(OTHER_KIND, file=name)
+        return [FileProblem(*error.problem)]
+    return [*sort_out(members, name.rstrip("/"))] or [FileProblem(NO_DOCUMENTS, file=name)]
 
 
-def _wanted(members: list[archives.Member]) -> list[archives.Member]:
-    reasons = clutter.find_clutter([member.name for member in members])
-    return [member for member in members if member.name not in reasons]
+def _read_each(
+    files: Sequence[Member | Problem], read: Callable[[Member], Iterator[Item]]
+) -> Iterator[Item]:
+    """The items of each file. A document gets the split that a list among the files gives it."""
+    by_name = {file.name: file for file in files if isinstance(file, Member)}
+    lists = corpora.split_lists(by_name)
+    splits: dict[str, dict[str, str]] = {listed.root: {} for listed in lists}
+    for listed in lists:
+        yield from _guarded(
+            _read_list(by_name[listed.file], listed.split, splits[listed.root]), listed.file
+        )
+    list_names = {listed.file for listed in lists}
+    for file in files:
+        if isinstance(file, Problem):
+            yield file
+        elif file.name not in list_names:
+            root = max(filter(file.name.startswith, splits), key=len, default=None)
+            listed_as = {} if root is None else splits[root]
+            of_file = listed_as.get(corpora.file_stem(file.name), "")
+            for item in _guarded(read(file), file.name):
+                if listed_as and isinstance(item, Found):
+                    item = item._replace(split=listed_as.get(item.id, of_file))
+                yield item
 
 
-def _size(file: Source | Problem) -> int:
-    return file.path.stat().st_size if isinstance(file, Source) and file.path.is_file() else 0
-
-
-def _is_known(name: str) -> bool:
-    return PurePath(compression.uncompressed_name(name)).suffix.lower() in SUFFIXES
+def _read_list(file: Member, split: str, splits: dict[str, str]) -> Iterator[Item]:
+    """Add a list's ids to `splits`. An id in two lists stays out of training."""
+    with file.open() as stream:
+        for name in corpora.listed_ids(read_lines(stream, file.name)):
+            splits[name] = split if splits.get(name, "train") == "train" else splits[name]
+    yield FileReport(file.name, "list")
 
 
 def _guarded(items: Iterator[Item], file: str) -> Iterator[Item]:
@@ -76,7 +153,7 @@ def _guarded(items: Iterator[Item], file: str) -> Iterator[Item]:
     is_empty = True
     try:
         for item in items:
-            is_empty = is_empty and isinstance(item, Assumed)
+            is_empty &= isinstance(item, FileReport) and item.kind != "list"
             yield item
     except InputError as error:
         yield FileProblem(*error.problem)
@@ -84,39 +161,36 @@ def _guarded(items: Iterator[Item], file: str) -> Iterator[Item]:
         yield FileProblem(compression.DAMAGED_ARCHIVE, file=file)
     else:
         if is_empty:
-            yield FileProblem(NO_DOCUMENTS, file=file)
+            yield FileProblem(NO_DOCUMENTS, file=compression.uncompressed_name(file))
 
 
-def _read_file(stream: IO[bytes], name: str, size: int, options: IntakeOptions) -> Iterator[Item]:
-    limits.check_size(size, limits.FILE_BYTES, name)
-    allowance = compression.Allowance(name)
-    if archives.is_archive(name):
-        with archives.archive_members(stream, name) as members:
-            for member in _wanted(members):
-                inner = f"{name}/{member.name}"
-                if archives.is_archive(inner) or not _is_known(inner):
-                    yield Problem(OTHER_KIND, file=inner)
-                elif not allowance.is_spent:
-                    yield from _guarded(_read_member(member, inner, allowance, options), inner)
+def _read_file(stream: IO[bytes], file: Member, reading_of: ReadingOf) -> Iterator[Item]:
+    limits.check_size(file.size, limits.FILE_BYTES, file.name)
+    if archives.is_archive(file.name):
+        yield from _read_archive(stream, file.name, reading_of)
         return
-    if compression.uncompressed_name(name) != name:
+    name = compression.uncompressed_name(file.name)
+    if name != file.name:
         if stream.seekable():
             # One quick pass refuses a damaged or oversized file before any of it is imported.
-            trial = compression.Allowance(name).open(stream, name)
+            trial = compression.Allowance(file.name).open(stream, file.name)
             while trial.read(limits.MEGABYTE):
                 pass
             stream.seek(0)
-        stream = allowance.open(stream, name)
-    yield from _documents(stream, name, options)
+        stream = compression.Allowance(file.name).open(stream, file.name)
+    yield from read_documents(stream, name, reading_of)
 
 
-def _read_member(
-    member: archives.Member, name: str, allowance: compression.Allowance, options: IntakeOptions
-) -> Iterator[Item]:
-    with member.open() as stream:
-        yield from _documents(allowance.open(stream, name), name, options)
+def _read_archive(stream: IO[bytes], name: str, reading_of: ReadingOf) -> Iterator[Item]:
+    allowance = compression.Allowance(name)
 
+    def read(member: Member) -> Iterator[Item]:
+        with member.open() as packed:
+            file = compression.uncompressed_name(member.name)
+            yield from read_documents(allowance.open(packed, member.name), file, reading_of)
 
-def _documents(stream: IO[bytes], name: str, options: IntakeOptions) -> Iterator[Item]:
-    file = compression.uncompressed_name(name)
-    return read_documents(stream, file, unit=options.unit, text_column=options.text_column)
+    with archives.archive_members(stream, name) as members:
+        for item in _read_each([*sort_out(members, name)], read):
+            yield item
+            if allowance.is_spent:  # the item has said so, of the whole archive
+                return

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from nlp.formats import limits
 from nlp.formats.files.encoding import BROKEN_CHARACTERS, is_broken
 from nlp.formats.records import Found
-from nlp.problems import Problem, gettext_noop
+from nlp.problems import Problem, gettext_noop, storable
 
 EMPTY = gettext_noop("The document is empty, so it was skipped.")
 NOT_JAPANESE = gettext_noop(
@@ -22,7 +22,7 @@ _LETTERS_PER_KANA = 12  # Japanese is about half kana; English or Chinese may qu
 
 
 class Screen:
-    """Remembers documents in a temporary database, so that memory does not grow with them."""
+    """Admits documents one by one. Those seen are kept in a temporary database, not in memory."""
 
     def __init__(self, taken_ids: Iterable[str]) -> None:
         self._seen = sqlite3.connect("", check_same_thread=False)
@@ -36,12 +36,18 @@ class Screen:
         self._seen.close()
 
     def admit(self, found: Found) -> Found | Problem:
+        """The document, under an id that no other has, or why it is left out."""
         if len(found.text) > limits.DOCUMENT_CHARACTERS:
             return limits.long_document(found.file, found.line)
         if fault := self._fault(found):
             return Problem(fault, file=found.file, line=found.line)
-        name = self._distinct(_storable(found.id[: limits.ID_CHARACTERS]))
-        return found._replace(id=name, text=_storable(found.text))
+        name = self._distinct(storable(found.id[: limits.ID_CHARACTERS]))
+        return found._replace(
+            id=name,
+            text=storable(found.text),
+            turns=tuple(turn._replace(speaker=storable(turn.speaker)) for turn in found.turns),
+            metadata={storable(key): storable(cell) for key, cell in found.metadata.items()},
+        )
 
     def _fault(self, found: Found) -> str | None:
         text = found.text.strip()
@@ -64,10 +70,6 @@ class Screen:
         count = "INSERT INTO ids VALUES (?, 1) ON CONFLICT (id) DO UPDATE SET uses = uses + 1"
         self._seen.execute(count, [name])
         return int(self._seen.execute("SELECT uses FROM ids WHERE id = ?", [name]).fetchone()[0])
-
-
-def _storable(text: str) -> str:
-    return text.replace("\0", "\ufffd")  # PostgreSQL stores no NUL
 
 
 def _is_japanese(text: str) -> bool:

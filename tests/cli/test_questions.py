@@ -30,6 +30,8 @@ def test_records_go_to_stdout_and_the_summary_to_stderr(run):
     assert records[0]["document"] == "a"
     assert records[0]["predicate"] == {"start": 2, "end": 5, "text": "読んだ"}
     assert result.stderr.splitlines() == [
+        "a.txt: plain text, UTF-8, a document per file; 1 document. "
+        "First: “本を読んだ。海へ行った。魚を見た。家に帰った。”",
         "Assumed one document per file in 1 plain-text file; --unit changes that.",
         "Cut 1 sentence from the end of 1 document; --sentences all keeps them.",
         "3 questions from 1 document; 0 left out.",

@@ -14,7 +14,7 @@ from annotation.services.jobs import lifecycle
 from annotation.services.texts.selection import refresh_asked
 from annotation.services.voting import places
 from annotation.services.voting.checks import stock_checks
-from nlp.intake import Assumed, Entry, IntakeOptions, Source, intake
+from nlp.intake import Entry, FileReport, IntakeOptions, Source, intake
 from nlp.intake.experts import with_answers
 from nlp.intake.report import ALREADY_IMPORTED, Report
 from nlp.problems import Problem
@@ -72,7 +72,7 @@ def _batches(job: Job, upload: Upload, report: Report) -> Iterator[list[Item]]:
         item = (
             with_answers(found, reanalysis) if upload.expert and isinstance(found, Entry) else found
         )
-        if isinstance(item, Problem | Assumed):
+        if isinstance(item, Problem | FileReport):
             report.add(item)
         else:
             batch.append(Item(item) if isinstance(item, Entry) else Item(*item))

@@ -12,10 +12,15 @@ from typing import IO, NamedTuple
 from turbohtml.detect import Detection, detect
 
 from nlp.formats import limits
-from nlp.problems import InputError, Problem, gettext_noop
+from nlp.formats.records import Note
+from nlp.problems import InputError, Problem, gettext_noop, storable
 
 BROKEN_CHARACTERS = gettext_noop(
     "The text has broken characters. Correct them, or save the file again as UTF-8."
+)
+MENDED = gettext_noop(
+    "The file has broken characters, the first on this line. They are shown as �. "
+    "To mend them, save the file again as UTF-8."
 )
 LONG_LINE = gettext_noop(
     "This line is longer than %(limit)s characters, so the file was read no further. "
@@ -63,6 +68,16 @@ def readable(name: bytes) -> str:
 def is_broken(text: str) -> bool:
     """Whether the text holds bytes that could not be decoded."""
     return _SURROGATE.search(text) is not None
+
+
+def mend(text: str, file: str) -> tuple[str, list[Note]]:
+    """A whole file's text with U+FFFD for its undecoded bytes, and a note if it had any.
+
+    This is for a file that is one document, which one bad byte would otherwise cost.
+    """
+    if not (broken := _SURROGATE.search(text)):
+        return text, []
+    return storable(text), [Note(MENDED, file=file, line=text.count("\n", 0, broken.start()) + 1)]
 
 
 def read_text(stream: IO[bytes], file: str) -> Text:

@@ -1,4 +1,4 @@
-"""Tables whose columns are known by their names."""
+"""Read the named columns of a table, such as a vote file."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path

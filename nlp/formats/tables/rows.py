@@ -1,6 +1,7 @@
-"""CSV, TSV and Excel as people save them: any separator, empty rows, a title above the header."""
+"""Read the rows of CSV, TSV and Excel files as people save them, with any separator."""
 
 import csv
+import re
 import unicodedata
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -12,6 +13,7 @@ from nlp.formats import limits
 from nlp.formats.files.encoding import BROKEN_CHARACTERS, is_broken, read_lines
 from nlp.formats.records import unopened
 from nlp.formats.tables import workbooks
+from nlp.formats.tables.cells import pattern
 from nlp.problems import InputError, Problem, gettext_noop
 
 Row = tuple[int, list[str]]  # the line that it starts on, and its cells
@@ -26,6 +28,8 @@ _SEPARATORS = "\t,;|"
 _ONE_COLUMN = "\n"  # a separator that divides no line
 _SAMPLE_LINES = 200
 _SAMPLE_ROWS = 50
+_IN_AMOUNT = re.compile(r"(?<=[^\0-\x7f])\d{1,3}(?:,\d{3})+(?!\d)")  # 本を1,000円で
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}[^\0-\x7f])")
 
 csv.field_size_limit(limits.LINE_CHARACTERS + 1)
 
@@ -33,19 +37,20 @@ csv.field_size_limit(limits.LINE_CHARACTERS + 1)
 def read_table(path: Path, name: str, *, is_header: IsHeader | None = None) -> Iterator[Row]:
     """The header, then each row that is not empty; cells are stripped and none is missing.
 
-    Rows above the one that `is_header` accepts are left out. If it accepts none, only the first
-    few rows are given, for the caller to say what it expected. Of a workbook, one sheet is read:
-    the first with such a header. A file that cannot be read raises InputError.
+    The header is the first row that `is_header` accepts, and rows above it are left out. If it
+    accepts none, only the first few rows are given, for the caller to say what it expected. Of a
+    workbook, the first sheet with such a header is read. An unreadable file raises InputError.
     """
     try:
         with path.open("rb") as stream:
             unheaded: list[Row] = []
-            for rows in read_sheets(stream, name, is_header):
+            for sheet in _sheets(stream, name, is_header):
+                rows = _from_header(sheet, is_header)
                 top = list(islice(rows, 1))
                 if top and (is_header is None or is_header(_stripped(top[0][1]))):
                     yield from _tidied(chain(top, rows), name)
                     return
-                unheaded = unheaded or top + first_rows(rows)
+                unheaded = unheaded or top + _first_rows(rows)
             yield from _tidied(unheaded, name)
     except OSError as error:
         raise InputError(unopened(error, name)) from None
@@ -56,29 +61,34 @@ def column_name(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", cell).casefold().replace("_", " ").split())
 
 
-def read_sheets(
-    stream: IO[bytes], file: str, is_header: IsHeader | None
-) -> Iterator[Iterator[Row]]:
-    """Each sheet's rows from its header on, with cells exactly as they were typed."""
-    if file.lower().endswith(workbooks.SUFFIXES):
-        for rows in workbooks.read_sheets(stream, file):
-            yield _from_header(rows, is_header)
-    else:
-        yield read_separated(read_lines(stream, file), file, is_header)
-
-
-def read_separated(lines: Iterator[str], file: str, is_header: IsHeader | None) -> Iterator[Row]:
-    sample = limits.sample(lines, _SAMPLE_LINES, len)
-    separator = _separator(sample, file, is_header)
-    return _from_header(_split(chain(sample, lines), separator, file), is_header)
-
-
-def first_rows(rows: Iterator[Row]) -> list[Row]:
-    return limits.sample(rows, _SAMPLE_ROWS, lambda row: len(",".join(row[1])))
-
-
 def filled(cells: list[str]) -> int:
+    """How many of the cells are not empty."""
     return sum(bool(cell.strip()) for cell in cells)
+
+
+def split_rows(lines: Iterator[str], file: str, is_header: IsHeader | None) -> Iterator[Row]:
+    """Every row of separated text that is not empty, with its cells exactly as they were typed.
+
+    `is_header` only helps to tell the separator.
+    """
+    sample = limits.sample(lines, _SAMPLE_LINES, len)
+    return without_empty(_split(chain(sample, lines), _separator(sample, file, is_header), file))
+
+
+def without_empty(rows: Iterator[Row]) -> Iterator[Row]:
+    return (row for row in rows if "".join(row[1]).strip())
+
+
+def _sheets(stream: IO[bytes], file: str, is_header: IsHeader | None) -> Iterator[Iterator[Row]]:
+    if file.lower().endswith(workbooks.SUFFIXES):
+        sheets = workbooks.read_sheets(stream, file)
+        yield from (without_empty(sheet.rows) for sheet in sheets if sheet.is_visible)
+    else:
+        yield split_rows(read_lines(stream, file), file, is_header)
+
+
+def _first_rows(rows: Iterator[Row]) -> list[Row]:
+    return limits.sample(rows, _SAMPLE_ROWS, lambda row: len(",".join(row[1])))
 
 
 def _stripped(cells: list[str]) -> list[str]:
@@ -95,8 +105,7 @@ def _tidied(rows: Iterable[Row], file: str) -> Iterator[Row]:
 
 
 def _from_header(rows: Iterator[Row], is_header: IsHeader | None) -> Iterator[Row]:
-    rows = (row for row in rows if "".join(row[1]).strip())
-    top = first_rows(rows)
+    top = _first_rows(rows)
     header = _header(top, is_header)
     if header is None:
         yield from chain(top, rows)
@@ -107,17 +116,19 @@ def _from_header(rows: Iterator[Row], is_header: IsHeader | None) -> Iterator[Ro
 
 
 def _header(rows: list[Row], is_header: IsHeader | None) -> Row | None:
-    """The fullest row that passes, since a title can be one of the header's words."""
+    """The first row that passes. One of a single cell may be a title, so a fuller one wins."""
     passing = (row for row in rows if is_header and is_header(_stripped(row[1])))
-    return max(passing, key=lambda row: filled(row[1]), default=None)
+    return max(passing, key=lambda row: filled(row[1]) > 1, default=None)
 
 
 def _separator(sample: list[str], file: str, is_header: IsHeader | None) -> str:
-    """The one that reveals the header, or else gives most rows the same number of cells."""
+    """The separator that reveals the header, or else gives most rows the same number of cells."""
+    sample = [_IN_AMOUNT.sub("0", line) for line in sample]
 
     def merit(separator: str) -> tuple[int, int]:
         rows = [row for row in _split(sample, separator, file) if filled(row[1])]
-        if header := _header(rows, is_header):
+        header = _header(rows, is_header)
+        if header and (len(header[1]) > 1 or header == rows[0]):
             return len(header[1]), 0
         widths = Counter(len(cells) for _, cells in rows)
         # A comma in one sentence of many does not make a second column.
@@ -151,13 +162,31 @@ def _split(lines: Iterable[str], separator: str, file: str) -> Iterator[Row]:
                 chain([line], following()), delimiter=delimiter, skipinitialspace=True, strict=True
             )
             try:
-                cells = next(records)
+                quoted = next(records)
             except csv.Error:
+                quoted = None
+            if quoted is not None and not (taken and _are_rows([line, *taken], separator)):
+                cells = quoted
+            else:
                 reread += len(taken)
                 if reread > 10 * number + limits.LINE_CHARACTERS:
-                    raise InputError(Problem(OPEN_QUOTE, file=file, line=number)) from None
+                    raise InputError(Problem(OPEN_QUOTE, file=file, line=number))
                 again.extendleft(reversed(taken))
                 taken.clear()
         yield number, cells
         number += 1 + len(taken)
         taken.clear()
+
+
+def _are_rows(lines: list[str], separator: str) -> bool:
+    """Whether lines that two quotation marks would join are whole rows, and the marks strays."""
+    rows = [
+        _THOUSANDS.sub("", line).removesuffix("\n").split(separator)
+        for line in lines
+        if line.strip()
+    ]
+    if len(rows[0]) == 1 or any(len(cells) != len(rows[0]) for cells in rows):
+        return False
+    # A cell's own lines may well have commas, so those must also line up ids or numbers.
+    columns = zip(*rows, strict=True)
+    return separator == "\t" or any(all(map(pattern, column)) for column in columns)

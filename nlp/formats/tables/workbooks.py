@@ -1,11 +1,11 @@
-"""The sheets of an Excel workbook, as rows of text."""
+"""Read the sheets of an Excel workbook as rows of text."""
 
 import io
 import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from nlp.formats import limits
 from nlp.problems import InputError, Problem, gettext_noop
@@ -21,8 +21,13 @@ _COLUMNS = 1000  # a stray cell far to the right makes every row that wide
 _LAST_ROW = 1_048_576  # Excel's own
 
 
-def read_sheets(stream: IO[bytes], file: str) -> Iterator[Iterator[tuple[int, list[str]]]]:
-    """The numbered rows of each visible sheet."""
+class Sheet(NamedTuple):
+    name: str
+    is_visible: bool
+    rows: Iterator[tuple[int, list[str]]]  # numbered from 1
+
+
+def read_sheets(stream: IO[bytes], file: str) -> Iterator[Sheet]:
     from openpyxl import load_workbook
 
     if not stream.seekable():
@@ -36,8 +41,7 @@ def read_sheets(stream: IO[bytes], file: str) -> Iterator[Iterator[tuple[int, li
         workbook = load_workbook(stream, read_only=True, data_only=True)
     with closing(workbook):
         for sheet in workbook.worksheets:
-            if sheet.sheet_state == "visible":
-                yield _rows(sheet, file)
+            yield Sheet(sheet.title, sheet.sheet_state == "visible", _rows(sheet, file))
 
 
 def _rows(sheet: Any, file: str) -> Iterator[tuple[int, list[str]]]:

@@ -11,13 +11,22 @@ import zipfile
 import pytest
 from openpyxl import Workbook
 
-from nlp.formats import documents, jsonl, limits
-from nlp.formats.files import archives
+from nlp.formats import columns, documents, jsonl, limits
+from nlp.formats.files import archives, clutter, compression
 from nlp.formats.files.encoding import BROKEN_CHARACTERS
 from nlp.formats.knp import reader
 from nlp.formats.records import UNOPENED
-from nlp.formats.tables import columns
-from nlp.intake import Assumed, Entry, FileProblem, IntakeOptions, Source, intake, reading
+from nlp.formats.tables.documents import EXTRA_CELLS
+from nlp.intake import (
+    Entry,
+    FileProblem,
+    FileReport,
+    IntakeOptions,
+    Source,
+    intake,
+    is_fault,
+    reading,
+)
 from nlp.problems import Problem
 from tests.nlp.formats.knp_samples import wind
 
@@ -31,7 +40,8 @@ def take(tmp_path):
     def take(name, content, **options):
         path = tmp_path / "upload"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return list(intake([Source(path, name)], IntakeOptions(**options)))
+        items = intake([Source(path, name)], IntakeOptions(**options))
+        return [item for item in items if not isinstance(item, FileReport)]
 
     return take
 
@@ -40,8 +50,12 @@ def entries(items):
     return [item for item in items if isinstance(item, Entry)]
 
 
+def is_problem(item):
+    return isinstance(item, Problem) and is_fault(item)
+
+
 def problems(items):
-    return [(item.template, item.file, item.line) for item in items if isinstance(item, Problem)]
+    return [(item.template, item.file, item.line) for item in items if is_problem(item)]
 
 
 def zipped(files):
@@ -118,7 +132,7 @@ def test_a_web_page_gives_its_main_text(take, encoding):
         <body><nav><a href="/">ホームへ戻る</a></nav><article><p>{A}</p><p>{B}</p>
         <p><ruby>漢字<rt>かんじ</rt></ruby>も&lt;b&gt;も読めます。</p></article>
         <footer>無断転載を禁じます。</footer></body></html>"""
-    [entry] = take("page.HTML", page.encode(encoding))
+    [entry] = entries(take("page.HTML", page.encode(encoding)))
     assert entry.text == f"{A}\n{B}\n漢字も<b>も読めます。"
 
 
@@ -138,9 +152,9 @@ def test_a_fragment_and_a_page_laid_out_as_a_table(take, page):
         ("".join(f"{n}冊の本を読んだ。\n" for n in range(40)), "line", 40),
     ],
 )
-def test_the_unit_of_plain_text_is_assumed_and_told(take, text, unit, count):
-    items = take("a.txt", text)
-    assert (items[0], len(entries(items))) == (Assumed("a.txt", unit), count)
+def test_the_unit_of_plain_text_is_assumed_and_told(text, unit, count):
+    report, *found = intake([Source(text.encode(), "a.txt")], IntakeOptions())
+    assert (report.unit, len(found)) == (unit, count)
 
 
 @pytest.mark.parametrize(
@@ -168,8 +182,8 @@ def test_an_ambiguous_column_is_asked_for_and_can_be_named(take):
 
 
 def test_a_json_field_can_be_named(take):
-    record = json.dumps({"id": 0, "review": B})
-    assert "id, review" in str(take("a.jsonl", record)[0])
+    record = json.dumps({"id": 0, "review": B, "reply": A})
+    assert "review, reply" in str(take("a.jsonl", record)[0])
     assert take("a.jsonl", record, text_column="Review")[0][:2] == ("0", B)
 
 
@@ -178,11 +192,11 @@ def test_a_json_field_can_be_named(take):
     [
         ("a.jsonl", JSONL.replace("\n", '\n{"text": "途中\n', 1), jsonl.BAD_JSON, 2),
         ("a.jsonl", JSONL + "[" * 100_000, jsonl.BAD_JSON, 3),
-        ("a.jsonl", JSONL + '{"text": null}', jsonl.NO_TEXT_FIELD, 3),
+        ("a.jsonl", JSONL + '{"text": null}', columns.NO_TEXT_FIELD, 3),
         ("a.jsonl", JSONL + '{"text": "あ\\ud800"}', BROKEN_CHARACTERS, 3),
         ("a.jsonl", JSONL + f'{{"text": "{"あ" * 200_001}"}}', limits.LONG_DOCUMENT, 3),
         ("a.txt", f"{A}\n".encode() + b"\xe3\x81 \xff\n" + B.encode(), BROKEN_CHARACTERS, 2),
-        ("a.csv", f"{CSV}c,{A}\n", columns.EXTRA_CELLS, 4),
+        ("a.csv", f"{CSV}c,{A}\n", EXTRA_CELLS, 4),
         (
             "a.knp",
             wind("a") + "# S-ID:b-1 ERROR:x\nEOS\n" + wind("c", "草"),
@@ -212,9 +226,9 @@ UNREADABLE = {
     "figures.csv": ("a,b\n1,2\n", columns.NO_TEXT_COLUMN),
     "a.pdf": ("%PDF-1.7\nこれは本です。", documents.NOT_TEXT),
     "a.docx": (zipped({"word/document.xml": A}), documents.NOT_TEXT),
-    "cut.zip": (zipped({"a.txt": A})[:-30], archives.DAMAGED_ARCHIVE),
-    "cut.jsonl.gz": (gzip.compress(JSONL.encode() * 20_000)[:-9], archives.DAMAGED_ARCHIVE),
-    "cut.tar.gz": (tarred({"a.txt": A, "b.txt": B})[:-60], archives.DAMAGED_ARCHIVE),
+    "cut.zip": (zipped({"a.txt": A})[:-30], compression.DAMAGED_ARCHIVE),
+    "cut.jsonl.gz": (gzip.compress(JSONL.encode() * 20_000)[:-9], compression.DAMAGED_ARCHIVE),
+    "cut.tar.gz": (tarred({"a.txt": A, "b.txt": B})[:-60], compression.DAMAGED_ARCHIVE),
     "tree.txt": ("# S-ID:1\n風が──┐\n  吹く。\nEOS\n" * 3, reader.NOT_TAB),
     "juman.txt": ("風 かぜ 風 名詞 6 普通名詞 1 * 0 * 0 NIL\nEOS\n", reader.NOT_TAB),
 }
@@ -252,15 +266,20 @@ def test_a_corpus_gives_each_document_once_from_its_knp(tmp_path, name):
     else:
         (tmp_path / name).write_bytes((zipped if name == "c.zip" else tarred)(CORPUS))
     items = list(intake([Source(tmp_path / name, name)], IntakeOptions()))
-    assert [(item.id, item.file, item.knp) for item in items] == [
-        ("a", f"{name}/C/knp/w/a.knp", wind("a")),
-        ("b", f"{name}/C/knp/w/b.knp", wind("b", "草")),
+    assert [(item.id, item.file, item.knp, item.split) for item in entries(items)] == [
+        ("a", f"{name}/C/knp/w/a.knp", wind("a"), "train"),
+        ("b", f"{name}/C/knp/w/b.knp", wind("b", "草"), "train"),
     ]
+    assert {item.template for item in items if isinstance(item, Problem)} == {
+        clutter.ABOUT_THE_DATA,
+        clutter.BESIDE_KNP,
+        clutter.SYSTEM_FILE,
+    }
 
 
 def test_an_archive_names_what_it_leaves_out(take):
     items = take("a.zip", zipped({"a.png": "x", "b.zip": zipped({}), "c.xlsx": "x", "d.txt": A}))
-    assert [file for _, file, _ in problems(items)] == [
+    assert [item.file for item in items if isinstance(item, Problem)] == [
         "a.zip/a.png",
         "a.zip/b.zip",
         "a.zip/c.xlsx",

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nlp.document import CASES, Tag
+from nlp.formats.records import FileReport
 from nlp.intake import DUPLICATE, EMPTY, NOT_JAPANESE, IntakeOptions, Source, cores, intake
 from nlp.questions.records import Kind
 from tests.nlp.formats.knp_samples import wind
@@ -23,7 +24,8 @@ def source(folder, records, name="in.jsonl"):
 
 
 def take(*sources, **options):
-    return list(intake(sources, IntakeOptions(**options)))
+    items = intake(sources, IntakeOptions(**options))
+    return [item for item in items if not isinstance(item, FileReport)]
 
 
 def test_raw_text_is_cut_but_kept_whole(tmp_path):
@@ -118,7 +120,7 @@ def test_other_processes_give_the_same_items_in_order_from_a_thread(tmp_path, mo
 
     with ThreadPoolExecutor() as threads:
         shared = threads.submit(list, intake(sources, IntakeOptions(), progress=progress)).result()
-    assert shared == alone
+    assert [item for item in shared if not isinstance(item, FileReport)] == alone
     assert (children[0], max(children), multiprocessing.active_children()) == (0, 2, [])
     assert fractions == sorted(fractions)
     assert fractions[-1] == 1

@@ -9,7 +9,7 @@ from openpyxl import Workbook
 from nlp.formats import limits
 from nlp.formats.files.encoding import BROKEN_CHARACTERS
 from nlp.formats.tables import workbooks
-from nlp.formats.tables.rows import column_name, read_separated, read_table
+from nlp.formats.tables.rows import column_name, read_table, split_rows
 from nlp.problems import InputError
 
 ROWS = [["Question", "worker", "label"], ["q1", "山田", "犬|猫"], ["q2", "佐藤", 'a, "b"\nc;d']]
@@ -104,4 +104,4 @@ cell = st.text('あa,;|\t"\n\u2028', min_size=1, max_size=6).map(lambda text: f"
 def test_what_a_spreadsheet_writes_reads_back(rows, separator):
     rows = [["question", "label"], *rows]
     lines = io.StringIO(as_csv(rows, separator), newline=None)
-    assert [cells for _, cells in read_separated(lines, "a.csv", is_header)] == rows
+    assert [cells for _, cells in split_rows(lines, "a.csv", is_header)] == rows

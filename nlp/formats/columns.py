@@ -1,0 +1,267 @@
+"""Choose the columns of a table, or the fields of JSON records, and make documents of them."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+from nlp.formats import limits
+from nlp.formats.dialogue import take_turns, write_turns
+from nlp.formats.records import FileReport, Found, Item, Note, Reading
+from nlp.formats.tables.cells import ID_NAMES, TEXT_NAMES, is_prose, is_sentence
+from nlp.formats.tables.rows import column_name
+from nlp.problems import InputError, Problem, gettext_noop
+
+AMBIGUOUS_COLUMN = gettext_noop(
+    "More than one column could be the text: %(columns)s. Name the text column."
+)
+NO_TEXT_COLUMN = gettext_noop(
+    "No column seems to hold Japanese text. The columns are: %(columns)s. Name the text column."
+)
+UNKNOWN_COLUMN = gettext_noop("There is no column “%(column)s”. Name one of these: %(columns)s.")
+LACKS_COLUMN = gettext_noop(
+    "This file has no column “%(column)s”, so it was read as if that had not been named."
+)
+NO_TEXT_FIELD = gettext_noop(
+    "The record has no string named “%(column)s”. Add it, or name one of its fields as the text "
+    "column: %(columns)s."
+)
+NO_WORDS = gettext_noop("This turn has no words, so it was skipped.")
+
+UTTERANCE_NAMES = {
+    *("utterance", "message", "utt", "発話", "発言", "発話内容", "発言内容"),
+    *("セリフ", "せりふ", "台詞", "メッセージ"),
+}
+SPEAKER_NAMES = {
+    *("speaker", "speaker id", "speaker name", "interlocutor", "interlocutor id"),
+    *("話者", "話者名", "話者id", "話し手", "発話者", "発言者"),
+}
+# A survey has these too, so they take more than their name to mean a speaker.
+PERSON_NAMES = {"name", "user", "author", "role", "from", "sender", "名前", "氏名", "送信者", "役"}
+DIALOGUE_NAMES = {
+    f"{dialogue}{ending}"
+    for dialogue in ("dialogue", "dialog", "conversation", "conv", "session", "対話", "会話")
+    for ending in ("", "id", " id", " no", "番号")
+}
+
+_SAMPLE_RECORDS = 500
+
+Spoken = Sequence[tuple[str, str]]  # each turn's speaker and words
+
+
+class Record(NamedTuple):
+    """A row of a table, or a JSON object whose nested fields are named like `data.text`."""
+
+    default_id: str
+    line: int | None
+    values: Mapping[str, str]
+    spoken: Mapping[str, Spoken] = {}  # the fields that are lists of turns
+
+
+class _Columns(NamedTuple):
+    text: str
+    id: str | None
+    title: str | None
+    kept: list[str]
+    speaker: str | None  # only if the rows are turns
+    dialogue: str | None
+
+
+def read_records(
+    records: Iterator[Record | Problem], report: FileReport, reading: Reading
+) -> Iterator[Item]:
+    """The file's report and documents. Raises InputError if its text column cannot be told."""
+    first = limits.sample(records, _SAMPLE_RECORDS, _size)
+    sample = [record for record in first if isinstance(record, Record)]
+    if not sample:
+        yield from chain([report], first, records)
+        return
+    labels = report.columns or list(dict.fromkeys(key for r in sample for key in r.values))
+    chooser = _Chooser(report._replace(columns=labels), sample, reading)
+    try:
+        columns = chooser.choose()
+    except InputError:
+        yield chooser.report  # so that the user can choose among its columns
+        raise
+    others = [label for label in chooser.prose if label not in columns]
+    yield chooser.report._replace(
+        text_column=columns.text, speaker_column=columns.speaker or "", other_prose=others
+    )
+    yield from chooser.notes
+    read = _dialogues if columns.speaker else _documents
+    yield from read(chain(first, records), columns, report.file, reading)
+
+
+@lru_cache(1024)
+def field_name(label: str) -> str:
+    """The plain name of a column, or of the innermost field of a path."""
+    return column_name(label.rpartition(".")[2])
+
+
+class _Chooser:
+    """Finds each column of a file by the user's name for it, or else by its header or its cells."""
+
+    def __init__(self, report: FileReport, sample: list[Record], reading: Reading) -> None:
+        self.report, self._sample, self._reading = report, sample, reading
+        self.prose = [label for label in report.columns if is_prose(self._cells(label))]
+        self.notes: list[Note] = []
+
+    def choose(self) -> _Columns:
+        reading = self._reading
+        text = self._given(reading.text_column) or self._text()
+        title = self._given(reading.title_column)
+        kept = list(filter(None, map(self._given, reading.keep_columns)))
+        ids = self._named({"id"}) or self._named(ID_NAMES)
+        dialogue = self._given(reading.dialogue_column) or self._named(DIALOGUE_NAMES, text)
+        if not dialogue and ids and len(set(self._cells(ids))) < len(self._sample):
+            speaker = self._speaker(text, ids)
+            dialogue = speaker and ids
+        else:
+            speaker = self._speaker(text, dialogue)
+        return _Columns(text, ids or dialogue, title, kept, speaker, dialogue)
+
+    def _given(self, name: str | None) -> str | None:
+        """The column that the user means. In a table, a number is a column's position."""
+        if not name:
+            return None
+        labels, wanted = self.report.columns, column_name(name)
+        positions = {str(number): label for number, label in enumerate(labels, 1)}
+        if self.report.kind == "table" and wanted in positions:
+            return positions[wanted]
+        exact = (label for label in labels if column_name(label) == wanted)
+        # `text` names the field `data.text`, and `data.text` the `text` of a list named `data`.
+        inner = (label for label in labels if field_name(label) == field_name(name))
+        if found := next(chain(exact, inner if self.report.kind == "json" else ()), None):
+            return found
+        if not self._reading.is_shared:
+            raise self._refusal(UNKNOWN_COLUMN, labels, name)
+        self.notes.append(Note(LACKS_COLUMN, {"column": name}, self.report.file))
+        return None
+
+    def _named(self, names: Collection[str], but: str = "") -> str | None:
+        found = (c for c in self.report.columns if field_name(c) in names and c != but)
+        return min(found, key=lambda label: label.count("."), default=None)
+
+    def _text(self) -> str:
+        labels = self.report.columns
+        # A column named `content` may hold only a kind, such as "news".
+        worded = [label for label in labels if self._has_kana(label)] if self.prose else labels
+        with_sentences = [c for c in self.prose if any(map(is_sentence, self._cells(c)))]
+        for candidates in (
+            *(
+                [label for label in worded if field_name(label) in names]
+                for names in ({"text"}, TEXT_NAMES, UTTERANCE_NAMES)
+            ),
+            [label for label in labels if any(label in record.spoken for record in self._sample)],
+            with_sentences,
+            self.prose,
+        ):
+            # JSON records may differ in their fields: only those of one record compete.
+            rivals = ([c for c in candidates if c in record.values] for record in self._sample)
+            if candidates := next(filter(None, rivals), []):
+                return self._only(candidates)
+        raise self._refusal(NO_TEXT_COLUMN, labels)
+
+    def _only(self, candidates: list[str]) -> str:
+        candidates = [label for label in candidates if label in self.prose] or candidates
+        if self.report.kind == "json":
+            depth = min(label.count(".") for label in candidates)
+            candidates = [label for label in candidates if label.count(".") == depth]
+        if len(candidates) > 1:
+            raise self._refusal(AMBIGUOUS_COLUMN, candidates)
+        return candidates[0]
+
+    def _speaker(self, text: str, dialogue: str | None) -> str | None:
+        """The column of the speakers, if the rows are the turns of dialogues."""
+        if self._reading.dialogue is False or any(text in r.spoken for r in self._sample):
+            return None
+        if given := self._given(self._reading.speaker_column):
+            return given
+        label = self._named(SPEAKER_NAMES, text) or self._named(PERSON_NAMES, text)
+        if label is None or self._reading.dialogue:
+            return label
+        speakers = list(filter(None, map(str.strip, self._cells(label))))
+        if field_name(label) in SPEAKER_NAMES:
+            return label if take_turns(speakers) or (dialogue and len({*speakers}) > 1) else None
+        is_likely = dialogue or field_name(text) in UTTERANCE_NAMES or len({*speakers}) == 2
+        return label if is_likely and take_turns(speakers) else None
+
+    def _cells(self, label: str) -> list[str]:
+        return [record.values.get(label, "") for record in self._sample]
+
+    def _has_kana(self, label: str) -> bool:
+        return any("ぁ" <= letter <= "ヺ" for cell in self._cells(label) for letter in cell[:200])
+
+    def _refusal(self, template: str, labels: Sequence[str], column: str = "") -> InputError:
+        values = {"columns": _listed(labels), "column": column}
+        line = self.report.header_row or self._sample[0].line
+        return InputError(Problem(template, values, self.report.file, line))
+
+
+def _documents(
+    records: Iterable[Record | Problem], columns: _Columns, file: str, reading: Reading
+) -> Iterator[Found | Problem]:
+    """A document for each record."""
+    names = {field_name(columns.text), *(() if reading.text_column else TEXT_NAMES)}
+    for record in records:
+        if isinstance(record, Problem):
+            yield record
+            continue
+        others = (label for label in record.values if field_name(label) in names)
+        label = columns.text if columns.text in record.values else next(others, None)
+        if label is None:
+            values = {"column": columns.text, "columns": _listed(list(record.values))}
+            yield Problem(NO_TEXT_FIELD, values, file, record.line)
+            continue
+        found = _headed(record, columns.id, columns, file)
+        if label in record.spoken and reading.dialogue is not False:
+            text, turns = write_turns(record.spoken[label], found.text)
+            yield found._replace(text=text, turns=turns)
+        else:
+            above = f"{found.text}\n" if found.text else ""
+            yield found._replace(text=above + record.values[label])
+
+
+def _dialogues(
+    records: Iterable[Record | Problem], columns: _Columns, file: str, reading: Reading
+) -> Iterator[Found | Problem]:
+    """A document for the records of each dialogue, wherever they stand in the file."""
+    dialogues: dict[str, tuple[Found, list[tuple[str, str]]]] = {}
+    key, speaker = "", "？"
+    for record in records:
+        if isinstance(record, Problem):
+            yield record
+            continue
+        # An empty cell repeats the one above it, as merged cells do.
+        key = _cell(record, columns.dialogue) or key
+        speaker = _cell(record, columns.speaker) or speaker
+        if key not in dialogues:
+            dialogues[key] = _headed(record, columns.dialogue, columns, file), []
+        if words := _cell(record, columns.text):
+            dialogues[key][1].append((speaker, words))
+        else:
+            yield Problem(NO_WORDS, file=file, line=record.line)
+    for found, spoken in dialogues.values():
+        if spoken:
+            text, turns = write_turns(spoken, found.text)
+            yield found._replace(text=text, turns=turns)
+
+
+def _headed(record: Record, id_column: str | None, columns: _Columns, file: str) -> Found:
+    """A document that has its id and kept columns, and no text yet but its title."""
+    title = _cell(record, columns.title)
+    metadata = {label: record.values.get(label, "") for label in columns.kept}
+    name = _cell(record, id_column) or record.default_id
+    return Found(name, title, file, record.line, title_end=len(title), metadata=metadata)
+
+
+def _cell(record: Record, label: str | None) -> str:
+    return record.values.get(label, "").strip() if label else ""
+
+
+def _listed(labels: Sequence[str]) -> str:
+    return ", ".join(label[:30] for label in labels[:20])
+
+
+def _size(record: Record | Problem) -> int:
+    return sum(map(len, record.values.values())) if isinstance(record, Record) else 0

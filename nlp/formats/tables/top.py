@@ -1,0 +1,89 @@
+"""Tell a table's header from its data, when the columns' names are not known beforehand.
+
+The header is the first row that spans the table, unless it looks like the rows below it. No word
+in a later row can make that row the header.
+"""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from nlp.formats.tables.cells import ID_NAMES, TEXT_NAMES, is_prose, is_sentence, pattern
+from nlp.formats.tables.rows import Row, column_name, filled
+
+_MOST_HEADER_ROWS = 3  # survey tools put a question's wording and its code below its name
+_REQUEST = re.compile(r"(?:書き|記入|記述|入力|聞かせ|答え|回答)(?:して)?(?:ください|下さい)")
+_QUESTION = re.compile(r"(?:[?？]|か。|教えて(?:ください|下さい)。?)\s*(?:[(（].*[)）])?\s*\Z")
+
+
+class _Likeness(NamedTuple):
+    """In how many columns of ids, numbers or dates a row fits, and in how many it does not."""
+
+    fits: int
+    misfits: int
+
+
+def find_header(sample: list[Row]) -> list[Row]:
+    """The rows of the header, among a table's first rows. There may be none."""
+    rows = [cells for _, cells in sample]
+    reaches = Counter(reach for reach in map(_reach, rows) if reach > 1)
+    usual = min(reaches, key=lambda reach: (-reaches[reach], reach), default=1)
+    first = next(n for n, cells in enumerate(rows) if _reach(cells) >= usual or _is_named(cells))
+    if not _is_header(rows[first], rows[first + 1 :]):
+        # A header may be narrower than rows that have a stray separator.
+        return [row for row in sample[:first] if _has_text_name(row[1])][-1:]
+    last = first + 1
+    while last < min(first + _MOST_HEADER_ROWS, len(rows) - 1):
+        if not _continues_header(rows[last], rows[last + 1 :]):
+            break
+        last += 1
+    return sample[first:last]
+
+
+def _is_header(cells: list[str], below: list[list[str]]) -> bool:
+    fits, misfits = _likeness(cells, below)
+    prose = [n for n in range(len(cells)) if is_prose(_column(below or [cells], n))]
+    sentences = [cells[n] for n in prose if is_sentence(cells[n])]
+    if fits and not misfits:
+        # pandas names columns 0, 1, 2…
+        return bool(prose) and all(cells[n].strip().isdecimal() for n in prose)
+    if (misfits and not fits) or _is_named(cells):
+        return True
+    asking = (_REQUEST, _QUESTION) if filled(cells) > 1 else (_REQUEST,)
+    return all(any(form.search(cell[-200:]) for form in asking) for cell in sentences)
+
+
+def _continues_header(cells: list[str], below: list[list[str]]) -> bool:
+    fits, misfits = _likeness(cells, below)
+    sentences = list(filter(is_sentence, cells))
+    if fits or not all(_REQUEST.search(s) or _QUESTION.search(s[-200:]) for s in sentences):
+        return False
+    return bool(misfits) or _is_named(cells) or any(map(_REQUEST.search, sentences))
+
+
+def _likeness(cells: list[str], below: list[list[str]]) -> _Likeness:
+    fits = misfits = 0
+    for number, cell in enumerate(cells):
+        patterns = Counter(pattern(other) for other in _column(below, number) if other.strip())
+        if cell.strip() and 2 * patterns[""] <= patterns.total() > 0:
+            fits += pattern(cell) != "" and pattern(cell) in patterns
+            misfits += pattern(cell) == ""
+    return _Likeness(fits, misfits)
+
+
+def _is_named(cells: list[str]) -> bool:
+    """Whether a row has both a known name for the text and one for the id."""
+    return _has_text_name(cells) and not ID_NAMES.isdisjoint(map(column_name, cells))
+
+
+def _has_text_name(cells: list[str]) -> bool:
+    return not TEXT_NAMES.isdisjoint(map(column_name, cells))
+
+
+def _reach(cells: list[str]) -> int:
+    """The number of the last column that a row fills."""
+    return max(number for number, cell in enumerate(cells, 1) if cell.strip())
+
+
+def _column(rows: list[list[str]], number: int) -> list[str]:
+    return [cells[number] for cells in rows if number < len(cells)]

@@ -1,0 +1,198 @@
+"""Give a dialogue's speakers neutral names, before anything is made of its text.
+
+`田中：佐藤さん、どうぞ` becomes `Aさん：Bさん、どうぞ`. Questions, offsets and exports are
+then built on the neutral text, and need no care of their own.
+"""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate, count, product
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from nlp.document import Document, Morpheme, Turn
+from nlp.formats.knp import lines as knp_lines
+from nlp.formats.knp.reader import parse_knp
+from nlp.formats.knp.splitting import KnpLines
+from nlp.formats.records import Found
+from nlp.questions.records import Span
+
+_HONORIFIC = "さん|さま|様|くん|君|ちゃん|氏|先生|先輩|殿"
+_WITH_HONORIFIC = re.compile(rf"(?<=.)(?:{_HONORIFIC})\Z")
+_LETTERED = re.compile(rf"(?<![A-Za-z])([A-Z])(?:{_HONORIFIC})")
+_NAME_PARTS = re.compile(r"[^\s・＝=()（）\[\]【】@＠]+")
+_HIRAGANA = re.compile("[ぁ-んー]+")
+_SCRIPTS = ("ァ-ヺー", "A-Za-zＡ-Ｚａ-ｚ0-9")  # a name in these must not be part of a longer word
+_PROPER = {"人名", "地名", "組織名", "固有名詞"}
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def with_neutral_names(found: Found) -> Found:
+    """The document with Aさん, Bさん… for its speakers, also where the turns mention them."""
+    if not found.turns:
+        return found
+    letters = _letters(found)
+    labels = [_label(found.text, turn, letters[turn.speaker]) for turn in found.turns]
+    mentions = list(_mentions(found, letters))
+    if found.analysed:
+        document = _renamed_knp(found.analysed, letters, mentions)
+        return found._replace(text=document.text, turns=document.turns, analysed=document)
+    edits = sorted(labels + mentions)
+    ends = [edit.end for edit in edits]
+    shifts = [0, *accumulate(len(text) - (end - start) for start, end, text in edits)]
+
+    def moved(offset: int) -> int:
+        return offset + shifts[bisect_right(ends, offset)]
+
+    turns = tuple(
+        Turn(f"{letters[speaker]}さん", moved(start), moved(end))
+        for speaker, start, end in found.turns
+    )
+    return found._replace(
+        text=_edited(found.text, edits), turns=turns, title_end=moved(found.title_end)
+    )
+
+
+def _letters(found: Found) -> dict[str, str]:
+    """A letter for each speaker. One who is called by a letter keeps it, and nobody shares one."""
+    speakers = dict.fromkeys(turn.speaker for turn in found.turns)
+    letters: dict[str, str] = {}
+    for speaker in speakers:
+        plain = _WITH_HONORIFIC.sub("", unicodedata.normalize("NFKC", speaker))
+        if len(plain) == 1 and plain in ascii_uppercase and plain not in letters.values():
+            letters[speaker] = plain
+    taken = {*letters.values(), *_LETTERED.findall(unicodedata.normalize("NFKC", found.text))}
+    every = ("".join(name) for size in count(1) for name in product(ascii_uppercase, repeat=size))
+    free = (letter for letter in every if letter not in taken)
+    return {speaker: letters.get(speaker) or next(free) for speaker in speakers}
+
+
+def _label(text: str, turn: Turn, letter: str) -> _Edit:
+    return _Edit(text.rfind("\n", 0, turn.start) + 1, turn.start, f"{letter}さん：")
+
+
+def _mentions(found: Found, letters: dict[str, str]) -> Iterator[_Edit]:
+    """The places where the title or a turn names a speaker, in order.
+
+    A word such as 客 or 主人 labels a speaker but names nobody, and is a part of other words. So a
+    mention is a proper noun, or has an honorific, or is a person's name where it stands.
+    """
+    names = {
+        name: letter for speaker, letter in letters.items() for name in _names(speaker, letter)
+    }
+    if not names:
+        return
+    proper = set(filter(_is_proper, names))
+    pattern = re.compile("|".join(map(_alone, sorted(names, key=len, reverse=True))))
+    honoured = re.compile(rf"(?<![おご御一-鿿])(?:{pattern.pattern})(?:{_HONORIFIC})")
+    text = found.text
+    for start, end in [(0, found.title_end), *(turn[1:] for turn in found.turns)]:
+        for match in pattern.finditer(text, start, end):
+            around = Span(max(start, match.start() - 20), min(end, match.end() + 20))
+            if (
+                match[0] in proper
+                or honoured.match(text, match.start())
+                or any(
+                    word.subpos == "人名" and (word.start, word.end) == match.span()
+                    for word in _words(text, around)
+                )
+            ):
+                yield _Edit(*match.span(), names[match[0]])
+
+
+def _names(speaker: str, letter: str) -> set[str]:
+    """What a speaker may be called: the whole label, and a family or given name in it."""
+    whole = _WITH_HONORIFIC.sub("", speaker)
+    parts = _NAME_PARTS.findall(whole)
+    names = {whole, "".join(parts), *parts}
+    for part in parts:
+        words = _words(part, Span(0, len(part)))
+        names |= {part[word.start : word.end] for word in words if word.subpos == "人名"}
+    plain = {name: unicodedata.normalize("NFKC", name) for name in names}
+    return {name for name in names if name and plain[name] != letter and not name.isdecimal()}
+
+
+def _is_proper(name: str) -> bool:
+    """Whether a name could hardly be another word."""
+    if len(name) < 2 or _HIRAGANA.fullmatch(name):
+        return False
+    words = _words(name, Span(0, len(name)))
+    return name.isascii() or any(word.subpos in _PROPER or word.pos == "未定義語" for word in words)
+
+
+def _alone(name: str) -> str:
+    """A pattern for the name where it is not inside a longer word of its own script."""
+    before = next((f"(?<![{s}])" for s in _SCRIPTS if re.match(f"[{s}]", name[0])), "")
+    after = next((f"(?![{s}])" for s in _SCRIPTS if re.match(f"[{s}]", name[-1])), "")
+    return f"{before}{re.escape(name)}{after}"
+
+
+def _words(text: str, span: Span) -> list[Morpheme]:
+    from nlp.analysis.words import split_words  # the dictionary is not loaded until it is needed
+
+    return split_words(text, span).morphemes
+
+
+def _edited(text: str, edits: list[_Edit]) -> str:
+    pieces, done = [], 0
+    for start, end, replacement in edits:
+        pieces += [text[done:start], replacement]
+        done = end
+    return "".join(pieces) + text[done:]
+
+
+def _renamed_knp(document: Document, letters: dict[str, str], mentions: list[_Edit]) -> Document:
+    """The document with the new names in its headers, its words, and the features citing those."""
+    words = _renamed_words(document, mentions)
+    gone = {document.text[start:end]: letter for start, end, letter in mentions}
+    gone |= {old: new or "＊" for old, new in words.values() if old not in gone}
+    cited = re.compile(
+        rf'sid="[^"]*"|({"|".join(map(re.escape, sorted(gone, key=len, reverse=True))) or "(?!)"})'
+        r"(?:/[ぁ-んー]+)?"
+    )
+    lines, numbers = [], count()
+    for line in document.knp.split("\n"):
+        if knp_lines.HEADER.match(line):
+            line = knp_lines.SPEAKER.sub(lambda named: f" speaker:{letters[named[1]]}さん", line)
+        elif knp_lines.is_remark(line):
+            if any(name in line for name in gone):
+                continue
+        elif knp_lines.PHRASE.match(line) or knp_lines.BUNSETSU.match(line):
+            link, bracket, features = line.partition("<")
+            line = link + bracket + cited.sub(lambda name: gone.get(name[1], name[0]), features)
+        elif line.strip() != knp_lines.END and (number := next(numbers)) in words:
+            if not (word := words[number][1]):
+                continue
+            line = f"{word} {word} {word} 名詞 6 人名 5 * 0 * 0 NIL"
+        lines.append(line)
+    renamed = parse_knp(KnpLines(document.id, "\n".join(lines), "", 1))
+    assert isinstance(renamed, Document), renamed
+    return renamed
+
+
+def _renamed_words(document: Document, mentions: list[_Edit]) -> dict[int, tuple[str, str]]:
+    """The old and new spelling of each word that a mention touches, by the word's number.
+
+    A name's first word takes the letter. Its others are dropped, unless they start a phrase.
+    """
+    ends, renamed = [mention.end for mention in mentions], {}
+    words = [(word, phrase) for phrase in document.phrases for word in phrase.morphemes]
+    for number, (word, phrase) in enumerate(words):
+        edits = [
+            _Edit(
+                max(start - word.start, 0), end - word.start, letter if start >= word.start else ""
+            )
+            for start, end, letter in mentions[bisect_right(ends, word.start) :][:2]
+            if start < word.end
+        ]
+        if edits:
+            new = _edited(word.surface, edits).replace(" ", "")
+            renamed[number] = word.surface, new or ("＊" if word.start == phrase.start else "")
+    return renamed
