@@ -36,6 +36,7 @@ def set_excluded(*, target: Question | Document, excluded: bool, user: User | No
             action = Event.Action.EXCLUDED if excluded else Event.Action.INCLUDED
             campaign.events.create(user=user, action=action, details=details)
             refresh_asked(campaign, document)
+            places.reconsider(campaign, document.questions.values_list("id", flat=True))
     target.excluded = excluded
 
 
@@ -114,6 +115,7 @@ def _mark(campaign: Campaign, ids: list[int], *, excluded: bool) -> int:
         to_change.filter(id__in=batch).update(excluded=excluded) for batch in places.batches(ids)
     )
     refresh_asked(campaign)
+    places.reconsider(campaign, ids)
     return changed
 
 

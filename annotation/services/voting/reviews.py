@@ -37,6 +37,7 @@ def review_question(
         review.save()
         Question.objects.filter(id=question.id).update(check_retired=False)
         places.settle(campaign, [question.id])
+        places.reconsider(campaign, [question.id])
         _log(campaign, user, Event.Action.REVIEWED, *filter(None, [earlier, review]))
 
 
@@ -48,6 +49,7 @@ def undo_review(*, question: Question, user: User) -> None:
             _log(campaign, user, Event.Action.UNREVIEWED, review)
             review.delete()
             places.settle(campaign, [question.id])
+            places.reconsider(campaign, [question.id])
 
 
 def _review_of(question: Question, answer: Answer, span: Span | None) -> Review:

@@ -68,6 +68,8 @@ def _record(request: HttpRequest, submission: Submission, response: HttpResponse
 def _waiting_messages(request: HttpRequest) -> list[tuple[int, str]]:
     """The level and HTML of each message that the next page will show."""
     storage = messages.get_messages(request)
-    waiting = [(message.level, str(conditional_escape(message.message))) for message in storage]
+    waiting = list(storage)
     storage.used = False  # type: ignore[union-attr]
-    return waiting
+    for message in waiting:  # a lazy translation could not be stored any more
+        message.message = conditional_escape(message.message)
+    return [(message.level, message.message) for message in waiting]

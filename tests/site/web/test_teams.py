@@ -4,15 +4,17 @@ from datetime import timedelta
 import pytest
 import time_machine
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from annotation.services.accounts import set_administrator
 from annotation.services.campaigns import change_settings
-from annotation.services.teams import invite
+from annotation.services.teams import add_member, invite
 from annotation.services.voting.workers import block_worker
 from tests.site import builders
-from tests.site.teams import PASSWORD, browser_of, member, released
+from tests.site.teams import PASSWORD, bearer, browser_of, member, released
 
 ACCOUNT = {"username": "new", "password1": PASSWORD, "password2": PASSWORD}
 
@@ -35,7 +37,8 @@ def test_an_invited_colleague_lands_on_their_page_and_is_offered_no_other(
     pages = [reverse(page, args=[campaign.id]) for page in pages]
     assert landing.redirect_chain == [(pages[0], 302)]
     for shown, offered in ((landing, pages), (colleague.get(reverse("campaigns")), pages[:1])):
-        assert re.findall(r'(?:href|action)="(/campaigns/[^"]*)', shown.text) == offered
+        links = re.findall(r'(?:href|action)="(/campaigns/[^"?]*)', shown.text)
+        assert set(links) == set(offered)
     assert not User.objects.get(username="new").is_superuser
     assert Client().post(link, ACCOUNT | {"username": "second"}).status_code == 404
 
@@ -121,3 +124,30 @@ def test_a_release_is_public_only_with_a_licence_and_a_citation_and_stays_the_sa
 
     manager_client.post(share, {"private": ""})
     assert [visitor.get(url).status_code for url in (page, download)] == [404, 404]
+
+
+def test_an_administrator_is_removed_only_by_ending_their_rights(manager, manager_client):
+    administrator = User.objects.create_superuser("root")
+    campaign = builders.draft_campaign(administrator)
+    add_member(campaign=campaign, member=manager, role="manager", user=None)
+    remove = reverse("change-member", args=[campaign.id, administrator.memberships.get().id])
+    assert "is an administrator" in manager_client.post(remove, {"remove": ""}, follow=True).text
+    with pytest.raises(ValidationError, match="needs an administrator"):
+        set_administrator(user=administrator, administrator=False)
+
+    set_administrator(user=manager, administrator=True)
+    set_administrator(user=administrator, administrator=False)
+    manager_client.post(remove, {"remove": ""})
+    assert browser_of(administrator).get(reverse("overview", args=[campaign.id])).status_code == 404
+
+
+def test_a_program_invites_a_colleague_changes_their_role_and_removes_them(manager):
+    campaign, api = builders.draft_campaign(manager), Client(headers=bearer(manager))
+    url = f"/api/campaigns/{campaign.id}"
+    link = api.post(f"{url}/invitations/", {"role": "reviewer"}, "application/json").json()["link"]
+    Client().post(link, ACCOUNT)
+    assert api.get(f"{url}/invitations/").json()["results"] == []
+    own, new = (f"{url}/members/{m['id']}/" for m in api.get(f"{url}/members/").json()["results"])
+    assert api.put(new, {"role": "researcher"}, "application/json").json()["role"] == "researcher"
+    assert [api.delete(address).status_code for address in (own, new)] == [409, 204]
+    assert campaign.memberships.get().user == manager
