@@ -1,4 +1,4 @@
-"""Zip files as responses, for pages and the API alike."""
+"""Files as responses, for pages and the API alike."""
 
 import io
 from collections.abc import Iterator
@@ -7,13 +7,15 @@ from zipfile import ZipFile, ZipInfo
 
 from django.http import FileResponse, Http404, StreamingHttpResponse
 
-from annotation.models import Release, TrainedModel
+from annotation.models import Order, Release, TrainedModel
+from annotation.selectors import orders
+from annotation.selectors.releases import is_completed
 
 CHUNK_BYTES = 2**20
 
 
 class _Outlet(io.RawIOBase):
-    """It cannot seek, so ZipFile writes each byte once and in order."""
+    """Collects what ZipFile writes. As it cannot seek, each byte is written once and in order."""
 
     def __init__(self) -> None:
         self.chunks: list[bytes] = []
@@ -27,14 +29,32 @@ class _Outlet(io.RawIOBase):
         return chunks
 
 
+def attachment(content: bytes, name: str) -> FileResponse:
+    return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
+
+
+def task_file(order: Order, part: int) -> FileResponse:
+    """The order's task file with this number, from 1."""
+    names = orders.file_names(order)
+    if not 1 <= part <= len(names):
+        raise Http404
+    return attachment(orders.order_file(order, part), names[part - 1])
+
+
 def release_file(release: Release) -> FileResponse:
     if not release.path.is_file():
         raise Http404
     return FileResponse(release.path.open("rb"), as_attachment=True)
 
 
+def completed_file(release: Release) -> FileResponse:
+    if not is_completed(release):
+        raise Http404
+    return FileResponse(release.completed_path.open("rb"), as_attachment=True)
+
+
 def zip_of(model: TrainedModel) -> StreamingHttpResponse:
-    """It is made as it is sent, and never stored."""
+    """A model's folder as a zip file, which is made while it is sent and takes no room on disk."""
     if not model.folder.is_dir():  # it would pass for an empty archive
         raise Http404
     headers = {"Content-Disposition": f'attachment; filename="{model.name}.zip"'}

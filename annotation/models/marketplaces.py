@@ -77,11 +77,15 @@ class PaidLink(models.Model):
 
 
 class ResultFile(models.Model):
+    """A marketplace's result file. Its rows are kept as claims; the file itself is not."""
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="result_files")
     name = models.TextField()
     digest = models.CharField(max_length=64)  # of what its rows claim, however it was saved
     digest_without_ids = models.CharField(max_length=64)
     id_column = models.TextField(blank=True)
+    joins = models.BooleanField(default=False)  # workers who share one of its ids are one person
+    partial = models.BooleanField(default=False)  # its claims are being written or deleted
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -91,25 +95,23 @@ class ResultFile(models.Model):
 
 
 class Claim(models.Model):
-    """A row of a result file, which asks to be paid for a set."""
+    """A request to be paid for a set: one for each code in a result file's row, and at least one.
 
-    class Kind(models.TextChoices):
-        FIRST = "first"
-        REPEATED = "repeated"  # the same claim as in an earlier file
-        SECOND = "second"  # another claim on a set that is claimed
-        UNKNOWN = "unknown"
+    It holds only what the row says. `selectors.claims` judges it among all the others, so removing
+    a file needs no repair.
+    """
 
-    file = models.ForeignKey(ResultFile, models.CASCADE, related_name="claims")
+    file = models.ForeignKey(ResultFile, models.CASCADE, related_name="claims", db_index=False)
     line = models.PositiveIntegerField()
     task = models.TextField(blank=True)
     marketplace_id = models.TextField(blank=True)
+    # The link that the row's task gave out, if the row shows it.
+    link = models.ForeignKey(PaidLink, models.CASCADE, null=True, related_name="claims")
+    is_check = models.BooleanField(default=False)  # the row is one of Yahoo's check questions
     code = models.CharField(max_length=20, blank=True)
     vote_set = models.ForeignKey(VoteSet, models.PROTECT, null=True, related_name="claims")
-    kind = models.CharField(max_length=10, choices=Kind)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(
-                fields=["vote_set"], condition=Q(kind="first"), name="a_set_is_paid_once"
-            )
+            models.UniqueConstraint(fields=["file", "line", "code"], name="one_claim_per_code")
         ]

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 
-from annotation.models import Campaign, Order, PaidLink, Study, VoteSet
+from annotation.models import Campaign, Order, PaidLink, Study
 from annotation.selectors.links import link_to
 from annotation.selectors.progress import progress_of
 from nlp.formats.marketplaces import yahoo
@@ -16,39 +16,52 @@ _PLACEHOLDERS = {"CrowdWorks": "##1##", "Lancers": f"{{${LINK_COLUMN}}}"}
 
 
 def orders_of(campaign: Campaign) -> QuerySet[Any]:
-    """Newest first, each with the number of its links that are `used`."""
+    """Its orders, newest first, each with the number of its links that are `used`."""
     used = Count("links", filter=Q(links__sets__code__isnull=False), distinct=True)
     return campaign.orders.annotate(used=used).order_by("-id")
 
 
 def links_outstanding(campaign: Campaign) -> int:
-    """The links that may still bring a worker."""
-    used = VoteSet.objects.filter(campaign=campaign, paid_link__isnull=False, code__isnull=False)
-    live = campaign.paid_links.filter(order__ended=False)
-    return live.exclude(id__in=used.values("paid_link")).count()
+    """How many links may still bring a worker."""
+    return sum(order.size - order.used for order in orders_of(campaign).filter(ended=False))
+
+
+def budget_left(campaign: Campaign) -> int | None:
+    """The yen that are neither spent nor promised to a link that is out. None with no budget."""
+    if campaign.budget is None:
+        return None
+    posted = orders_of(campaign).filter(ended=False)
+    promised = sum((order.size - order.used) * order.price for order in posted)
+    return max(0, campaign.budget - campaign.spent - int(promised))
 
 
 def links_to_order(campaign: Campaign) -> int:
-    """The sets that are needed, that the budget covers, and that no link is out for."""
+    """How many sets are needed that the budget covers and that no link is out for."""
     if campaign.state == Campaign.State.CLOSED:
         return 0
-    progress = progress_of(campaign)
-    sets = progress.sets_needed
-    if campaign.budget is not None and campaign.price_per_set:
-        sets = min(sets, (campaign.budget - progress.spent) // campaign.price_per_set)
-    return max(0, sets - links_outstanding(campaign))
+    sets = max(0, progress_of(campaign).sets_needed - links_outstanding(campaign))
+    left = budget_left(campaign)
+    if left is None or not campaign.price_per_set:
+        return sets
+    return min(sets, left // campaign.price_per_set)
+
+
+def file_count(order: Order) -> int:
+    """How many task files the order takes, within Yahoo's limits."""
+    if order.template is None:
+        return 1
+    return ceil(order.size / yahoo.Template(**order.template).tasks_per_file)
 
 
 def file_names(order: Order) -> list[str]:
     stem = f"darega-order-{order.id}"
     if order.template is None:
         return [f"{stem}.csv"]
-    count = ceil(order.size / yahoo.Template(**order.template).tasks_per_file)
-    return [f"{stem}-{part}.tsv" for part in range(1, count + 1)]
+    return [f"{stem}-{part}.tsv" for part in range(1, file_count(order) + 1)]
 
 
 def order_file(order: Order, part: int) -> bytes:
-    """The file with this number, from 1. Its links have the site's present address."""
+    """The task file with this number, from 1. Its links have the site's present address."""
     links = order.links.order_by("id").values_list("id", "token")
     if order.template is None:  # no BOM, since Lancers takes only letters and digits in a header
         rows = ([link_to("paid-link", token)] for _, token in links)
@@ -68,7 +81,7 @@ def task_texts(campaign: Campaign) -> dict[str, str]:
 
 
 def study_link(study: Study) -> str:
-    """With Prolific's placeholder for the id."""
+    """The link to give the site, ending in Prolific's placeholder for the id."""
     return f"{link_to('study', study.link)}?{study.id_parameter}={{{{%PROLIFIC_PID%}}}}"
 
 

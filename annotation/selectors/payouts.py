@@ -1,26 +1,23 @@
 """What each row of a result file is owed."""
 
+from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from itertools import groupby
+from typing import NamedTuple
 
-from django.db import models
-from django.db.models import Case, Count, F, Q, QuerySet, Sum, Value, When
 from django.db.models.functions import Coalesce
-from django.utils.translation import gettext_lazy as _
 
-from annotation.models import Claim, ResultFile, Worker
+from annotation.models import ResultFile, Worker
 from annotation.models.votes import pseudonym
+from annotation.selectors.claims import Join, Status, Verdict, pending_joins, verdicts_of
 from nlp.formats.tables.csv_export import csv_chunks
 
-
-class Status(models.TextChoices):
-    VALID = "valid", _("Valid")
-    UNKNOWN = "unknown", _("Unknown code")
-    CLAIMED_TWICE = "claimed_twice", _("Claimed twice")
-    STOPPED = "stopped", _("From a stopped worker")
+_RANK = {status: rank for rank, status in enumerate(Status)}
 
 
 class Payout(NamedTuple):
+    """One row of the report. Its fields are the CSV's columns."""
+
     line: int
     task: str
     marketplace_id: str
@@ -30,51 +27,80 @@ class Payout(NamedTuple):
     worker: str
     answers: int | None
     in_earlier_file: bool
+    other_codes: tuple[tuple[str, Status], ...] = ()
 
 
-def judged_claims(file: ResultFile) -> QuerySet[Any]:
-    """A set is due once, in the first file that claims it, even if its worker was stopped."""
-    return file.claims.annotate(
-        status=Case(
-            When(kind=Claim.Kind.UNKNOWN, then=Value(Status.UNKNOWN)),
-            When(kind=Claim.Kind.SECOND, then=Value(Status.CLAIMED_TWICE)),
-            When(vote_set__worker__state__in=Worker.BARRED, then=Value(Status.STOPPED)),
-            default=Value(Status.VALID),
-        ),
-        amount_due=Case(
-            When(kind=Claim.Kind.FIRST, then="vote_set__price"),
-            default=0,
-            output_field=models.IntegerField(),
-        ),
-        person=Coalesce("vote_set__worker__person_id", "vote_set__worker_id"),
-        question_ids=F("vote_set__question_ids"),
-    ).order_by("line")
+class Report(NamedTuple):
+    payouts: list[Payout]
+    counts: dict[Status, int]  # rows
+    due: int
+    due_to_stopped: int
+    repeated: int  # rows that were in an earlier file
+    joined: int  # people in it who are several workers
+    pending_joins: list[Join]
 
 
-def payout_of(claim: Any) -> Payout:
-    return Payout(
-        line=claim.line,
-        task=claim.task,
-        marketplace_id=claim.marketplace_id,
-        code=claim.code,
-        status=Status(claim.status),
-        amount_due=claim.amount_due,
-        worker=pseudonym(claim.person) if claim.person else "",
-        answers=None if claim.question_ids is None else len(claim.question_ids),
-        in_earlier_file=claim.kind == Claim.Kind.REPEATED,
+def report_on(file: ResultFile) -> Report:
+    """Judge the file's rows. A set is due even if its worker was stopped: the work was done."""
+    verdicts = verdicts_of(file.campaign)
+    by_code = list(_code_payouts(file, verdicts))
+    payouts = [_row_payout(list(codes)) for _, codes in groupby(by_code, lambda p: p.line)]
+    counts = Counter(payout.status for payout in payouts)
+    people = file.claims.exclude(vote_set__worker__person=None).values("vote_set__worker__person")
+    return Report(
+        payouts=payouts,
+        counts={status: counts[status] for status in Status},
+        due=sum(payout.amount_due for payout in payouts),
+        due_to_stopped=sum(p.amount_due for p in by_code if p.status == Status.STOPPED),
+        repeated=sum(payout.in_earlier_file for payout in payouts),
+        joined=people.distinct().count(),
+        pending_joins=pending_joins(file, verdicts),
     )
 
 
-def totals_of(file: ResultFile) -> dict[str, int]:
-    """The rows of each status, the yen that are due, and the people who had several workers."""
-    return judged_claims(file).aggregate(
-        **{status.value: Count("id", filter=Q(status=status)) for status in Status},
-        due=Sum("amount_due", default=0),
-        due_to_stopped=Sum("amount_due", filter=Q(status=Status.STOPPED), default=0),
-        repeated=Count("id", filter=Q(kind=Claim.Kind.REPEATED)),
-        joined=Count("vote_set__worker__person", distinct=True),
+def payout_csv(report: Report) -> Iterator[str]:
+    rows = (
+        (*cells, "|".join(f"{code}:{status}" for code, status in other_codes))
+        for *cells, other_codes in report.payouts
     )
+    return csv_chunks(Payout._fields, rows)
 
 
-def payout_csv(file: ResultFile) -> Iterator[str]:
-    return csv_chunks(Payout._fields, map(payout_of, judged_claims(file)))
+def _code_payouts(file: ResultFile, verdicts: list[Verdict]) -> Iterator[Payout]:
+    """What each of the file's claims is owed, in the order of its lines."""
+    verdict_on = {verdict.claim.id: verdict for verdict in verdicts}
+    claims = file.claims.order_by("line", "id").values_list(
+        *("id", "is_check", "vote_set__price", "vote_set__question_ids", "vote_set__worker__state"),
+        Coalesce("vote_set__worker__person_id", "vote_set__worker_id"),
+        *("line", "task", "marketplace_id", "code"),
+    )
+    for pk, is_check, price, question_ids, state, person_id, line, task, who, code in claims:
+        if pk not in verdict_on:
+            status = Status.CHECK if is_check else Status.UNKNOWN
+            yield Payout(line, task, who, code, status, 0, "", None, in_earlier_file=False)
+            continue
+        _, status, is_due = verdict_on[pk]
+        is_valid = status == Status.VALID
+        yield Payout(
+            line=line,
+            task=task,
+            marketplace_id=who,
+            code=code,
+            status=Status.STOPPED if is_valid and state in Worker.BARRED else status,
+            amount_due=price if is_due else 0,
+            worker=pseudonym(person_id),
+            answers=len(question_ids),
+            in_earlier_file=is_valid and not is_due,
+        )
+
+
+def _row_payout(codes: list[Payout]) -> Payout:
+    """A row goes by its best code, and is owed what all of its codes are."""
+    best, *others = sorted(codes, key=lambda code: (not code.amount_due, _RANK[code.status]))
+    if not others:
+        return best
+    return best._replace(
+        amount_due=sum(code.amount_due for code in codes),
+        answers=(best.answers or 0) + sum(code.answers or 0 for code in others if code.amount_due),
+        other_codes=tuple((code.code, code.status) for code in others),
+    )

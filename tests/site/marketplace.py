@@ -7,7 +7,7 @@ from django.test import Client
 
 from annotation.services.marketplaces.orders import order_links
 from annotation.services.marketplaces.paid_links import start_paid_set
-from annotation.services.marketplaces.results import reconcile
+from annotation.services.marketplaces.results import join_by, reconcile
 from tests.site import builders
 
 YAHOO_HEADER = [
@@ -54,7 +54,12 @@ def finish(link, worker):
     return builders.submit(start_paid_set(link=link, worker_key=worker))
 
 
-def reconciled(campaign, folder, *rows, header=("作業ID", "ワーカーID", "回答"), **options):
+def reconciled(
+    campaign, folder, *rows, header=("作業ID", "ワーカーID", "回答"), join=True, **options
+):
     path = folder / "results.tsv"
     path.write_bytes(tsv(header, *rows))
-    return reconcile(campaign=campaign, user=None, path=path, name=path.name, **options)
+    file, _ = reconcile(campaign=campaign, user=None, path=path, name=path.name, **options)
+    if join:
+        join_by(file=file, user=None)
+    return file

@@ -1,20 +1,22 @@
-"""Taking a campaign to a marketplace and back."""
+"""Taking a campaign to a marketplace: the checklist, orders of links, and a study's link."""
 
 import sys
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
-from django.db import transaction
+from django.core.exceptions import ValidationError
 
-from annotation.cli.campaign.shell import Name, Output, campaign_named, say, write
+from annotation.cli.campaign import results
+from annotation.cli.campaign.shell import Name, campaign_named, say
 from annotation.models import Campaign, Order
-from annotation.selectors import orders, payouts
+from annotation.selectors import orders
 from annotation.selectors.launch import launch_checks
-from annotation.services.marketplaces import orders as ordering
-from annotation.services.marketplaces import results as reconciling
+from annotation.services.marketplaces.orders import OVER_BUDGET, end_order, order_links, set_study
 
 app = typer.Typer()
+app.add_typer(results.app)
 
 Rows = Annotated[
     int | None, typer.Option(help="New links to make. By default, as many as are still needed.")
@@ -22,6 +24,9 @@ Rows = Annotated[
 TaskFile = Annotated[
     Path | None,
     typer.Option("--output", "-o", help="Write here. Several files are numbered: NAME-1.tsv…"),
+]
+OverBudget = Annotated[
+    bool, typer.Option("--yes", "--over-budget", help="Order even what exceeds the budget.")
 ]
 OrderNumber = Annotated[int, typer.Argument(help="As `darega campaign orders` lists it.")]
 
@@ -43,29 +48,27 @@ def yahoo_tasks(
     pass_phrase: Annotated[
         str, typer.Option(help="Shown beside every code, and asked for in a check question.")
     ] = "",
+    over_budget: OverBudget = False,
     output: TaskFile = None,
 ) -> None:
     """Print Yahoo's task file, with a new one-use link in each row."""
-    campaign = campaign_named(name)
-    with transaction.atomic():
-        order = ordering.order_links(
-            campaign=campaign,
-            rows=rows,
-            template=(template, template.name),
-            pass_phrase=pass_phrase,
-        )
-        _check_output(order, output)
-    _deliver(order, output)
+    _order(
+        output,
+        campaign=campaign_named(name),
+        rows=rows,
+        template=(template, template.name),
+        pass_phrase=pass_phrase,
+        over_budget=over_budget,
+    )
 
 
 @app.command()
-def links(name: Name, rows: Rows = None, output: TaskFile = None) -> None:
+def links(
+    name: Name, rows: Rows = None, over_budget: OverBudget = False, output: TaskFile = None
+) -> None:
     """Print a CSV of new one-use links, for CrowdWorks or Lancers."""
     campaign = campaign_named(name)
-    with transaction.atomic():
-        order = ordering.order_links(campaign=campaign, rows=rows)
-        _check_output(order, output)
-    _deliver(order, output)
+    _order(output, campaign=campaign, rows=rows, over_budget=over_budget)
     for site, text in orders.task_texts(campaign).items():
         say(f"\nTask text for {site}:\n{text}")
 
@@ -85,10 +88,10 @@ def order_file(name: Name, number: OrderNumber, output: TaskFile = None) -> None
     _deliver(order, output)
 
 
-@app.command()
-def end_order(name: Name, number: OrderNumber) -> None:
+@app.command("end-order")
+def mark_ended(name: Name, number: OrderNumber) -> None:
     """Note that an order is no longer posted, so that the next makes up for its unused links."""
-    ordering.end_order(order=_order_numbered(name, number))
+    end_order(order=_order_numbered(name, number))
 
 
 @app.command()
@@ -99,40 +102,20 @@ def study(
 ) -> None:
     """Print the link for Prolific, or a site like it."""
     campaign = campaign_named(name)
-    saved = ordering.set_study(
-        campaign=campaign, id_parameter=id_parameter, completion_url=completion_url
-    )
+    saved = set_study(campaign=campaign, id_parameter=id_parameter, completion_url=completion_url)
     _warn(campaign)
     print(orders.study_link(saved))
 
 
-@app.command()
-def reconcile(
-    name: Name,
-    results: Annotated[Path, typer.Argument(help="The marketplace's result file.")],
-    id_column: Annotated[
-        str, typer.Option(help="The name or number of the column of worker ids.")
-    ] = "",
-    output: Output = None,
-) -> None:
-    """Print CSV with each row's status and amount due, and join workers who share an id."""
-    file = reconciling.reconcile(
-        campaign=campaign_named(name),
-        user=None,
-        path=results,
-        name=results.name,
-        id_column=id_column,
-    )
-    write(payouts.payout_csv(file), output)
-    totals = payouts.totals_of(file)
-    say(", ".join(f"{status} {totals[status]}" for status in payouts.Status))
-    say(
-        f"Due: {totals['due']} yen. Rows not due again after an earlier file: {totals['repeated']}."
-    )
-    if file.id_column:
-        say(f"Ids are from column {file.id_column}. People joined: {totals['joined']}.")
-    else:
-        say("No column of worker ids was found, so nobody was joined. Name it with --id-column.")
+def _order(output: Path | None, **wanted: Any) -> None:
+    """Make an order and write its files, unless they could not be written."""
+    try:
+        order = order_links(**wanted, check=partial(_check_output, output=output))
+    except ValidationError as refusal:
+        if getattr(refusal, "code", None) != OVER_BUDGET:
+            raise
+        sys.exit(f"Error: {refusal.message} To confirm it, add --yes.")
+    _deliver(order, output)
 
 
 def _order_numbered(name: str, number: int) -> Order:
@@ -143,8 +126,8 @@ def _order_numbered(name: str, number: int) -> Order:
 
 
 def _check_output(order: Order, output: Path | None) -> None:
-    """Inside the order's transaction, so that no links are counted on that nobody received."""
-    count = len(orders.file_names(order))
+    """Stop if the order's files cannot be written, so that no unsent links are counted on."""
+    count = orders.file_count(order)
     if output is None and count > 1:
         sys.exit(f"Error: Yahoo's limits make this {count} files. Name them with --output.")
     if output and (output.is_dir() or not output.parent.is_dir()):
@@ -153,7 +136,7 @@ def _check_output(order: Order, output: Path | None) -> None:
 
 def _deliver(order: Order, output: Path | None) -> None:
     _warn(order.campaign)
-    count = len(orders.file_names(order))
+    count = orders.file_count(order)
     for part in range(1, count + 1):
         if output is None:
             sys.stdout.buffer.write(orders.order_file(order, part))

@@ -1,7 +1,7 @@
-"""Matching a marketplace's result file with the sets that were done."""
+"""Storing a marketplace's result file, joining workers by its ids, and taking both back."""
 
 import json
-from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,113 +9,134 @@ from django.contrib.auth.models import User
 
 from annotation.models import Campaign, Claim, Event, ResultFile
 from annotation.models.tokens import CODE_ALPHABET, CODE_LENGTH, CODE_PREFIX, digest
+from annotation.selectors.claims import pending_joins, result_files, verdicts_of, workers_by_id
+from annotation.services.turns import in_turns
 from annotation.services.voting import places
-from annotation.services.voting.aliases import join_workers
-from nlp.formats.marketplaces.results import Result, read_results
+from annotation.services.voting.aliases import regroup_workers
+from nlp.formats.marketplaces.results import Result, Results, read_results
 
 CODE_PATTERN = f"{CODE_PREFIX}[{CODE_ALPHABET}]{{{CODE_LENGTH}}}"
 
 
-class Finished(NamedTuple):
-    """A set with a code, and the paid link that led to it, if one did."""
+class Reconciled(NamedTuple):
+    file: ResultFile
+    is_repeat: bool  # the same results were stored already, so nothing has changed
 
-    id: int
-    code: str
+
+class _Match(NamedTuple):
+    """A row, with what it refers to in the campaign."""
+
+    row: Result
     link_id: int | None
-    token: str | None
-    participant: str | None
-
-    def came_by(self, row: Result) -> bool:
-        if self.participant:
-            return row.marketplace_id == self.participant
-        return bool(self.token) and (row.task == str(self.link_id) or f"/{self.token}/" in row.task)
+    sets: dict[str, int]  # by their codes
 
 
 def reconcile(
     *, campaign: Campaign, user: User | None, path: Path, name: str, id_column: str = ""
-) -> ResultFile:
-    """Record what each row claims, and join the workers that share a marketplace id.
+) -> Reconciled:
+    """Store what each row claims. Nobody is joined until `join_by` is called for the file.
 
     A file with the same rows as an earlier one is that file. If its ids now come from another
-    column, its claims are judged afresh.
+    column, they replace the earlier ones, and whoever those had joined is parted.
     """
     results = read_results(path, name, CODE_PATTERN, id_column.strip())
-    matches = _matches(campaign, results.rows)
-    rows = sorted((row.task, [s.id for s in sets], row.marketplace_id) for row, sets in matches)
+    matches = _matches(campaign, results)
+    rows = sorted((row.task, list(sets.values()), row.marketplace_id) for row, _, sets in matches)
     whole, without_ids = digest(json.dumps(rows)), digest(json.dumps([row[:2] for row in rows]))
     with places.locked(campaign.id):
-        files = campaign.result_files
-        alike = files.filter(digest_without_ids=without_ids)
-        file = files.filter(digest=whole).first()
-        if not file:
-            misread = alike.exclude(id_column=results.id_column).first() if id_column else None
-            file = misread or ResultFile(campaign=campaign, digest_without_ids=without_ids)
-            file.name, file.digest, file.id_column = name, whole, results.id_column
-            file.save()
-            file.claims.all().delete()
-            Claim.objects.bulk_create(_claims(file, matches), batch_size=places.BATCH)
-            details = {"result_file": name, "rows": len(matches)}
-            campaign.events.create(user=user, action=Event.Action.RECONCILED, details=details)
-    for worker_ids in _unjoined(campaign):  # a transaction each, so that voting goes on
-        join_workers(campaign_id=campaign.id, worker_ids=worker_ids)
-    return file
+        file = campaign.result_files.filter(digest=whole).first()
+        if file and not file.partial:
+            return Reconciled(file, is_repeat=True)
+        if id_column and not file:
+            alike = campaign.result_files.filter(digest_without_ids=without_ids)
+            file = alike.exclude(id_column=results.id_column).first()
+        file = file or ResultFile(campaign=campaign, digest_without_ids=without_ids)
+        file.name, file.digest, file.id_column = name, whole, results.id_column
+        file.partial, file.joins = True, False
+        file.save()
+    _delete_claims(file)
+    for batch in in_turns(matches):
+        claims = [claim for match in batch for claim in _claims(file, match)]
+        # The same file may be arriving twice at once.
+        Claim.objects.bulk_create(claims, ignore_conflicts=True)
+    file.partial = False
+    file.save(update_fields=["partial"])
+    _log(file, user, Event.Action.RECONCILED, rows=len(matches))
+    _regroup(campaign)
+    if not pending_joins(file, verdicts_of(campaign)):  # there is nothing to ask about
+        file.joins = True
+        file.save(update_fields=["joins"])
+    return Reconciled(file, is_repeat=False)
 
 
-def _matches(campaign: Campaign, rows: list[Result]) -> list[tuple[Result, list[Finished]]]:
-    """Each row's sets: those whose code it holds, or else its participant's in the study."""
-    columns = ("id", "code", "paid_link", "paid_link__token", "paid_link__participant")
-    finished = campaign.sets.exclude(code=None).order_by("id").values_list(*columns)
-    by_code = {done.code: done for done in map(Finished._make, finished)}
-    by_participant = {done.participant: [done] for done in by_code.values() if done.participant}
-    return [
-        (
-            row,
-            [by_code[code] for code in row.codes if code in by_code]
-            or by_participant.get(row.marketplace_id, []),
+def join_by(*, file: ResultFile, user: User | None) -> None:
+    """Trust the file's ids: workers who share one, here or in other files, become one person."""
+    if ResultFile.objects.filter(id=file.id, joins=False).update(joins=True):
+        _log(file, user, Event.Action.JOINED)
+    file.joins = True
+    _regroup(file.campaign)
+
+
+def remove_results(*, file: ResultFile, user: User | None) -> None:
+    """Forget the file. Its sets can be claimed again, and those whom it alone joined are parted."""
+    ResultFile.objects.filter(id=file.id).update(partial=True)
+    _regroup(file.campaign)
+    _delete_claims(file)
+    _log(file, user, Event.Action.UNRECONCILED)
+    file.delete()
+
+
+def _matches(campaign: Campaign, results: Results) -> list[_Match]:
+    """Each row's link and sets. A participant's row needs no code, as Prolific's have none."""
+    finished = list(campaign.sets.exclude(code=None).values_list("code", "id", "paid_link"))
+    by_code = {code: pk for code, pk, _ in finished}
+    by_link = {link_id: {code: pk} for code, pk, link_id in finished if link_id}
+    links = list(campaign.paid_links.values_list("id", "token", "participant"))
+    by_number = {str(pk): pk for pk, _, _ in links} if results.from_yahoo else {}
+    by_token = {token: pk for pk, token, _ in links}
+    by_participant = {participant: pk for pk, _, participant in links if participant}
+
+    def match(row: Result) -> _Match:
+        if row.is_check:
+            return _Match(row, None, {})
+        tokens = (address.split("/")[-2] for address in row.addresses)
+        shown = next((by_token[token] for token in tokens if token in by_token), None)
+        own = by_participant.get(row.marketplace_id)
+        sets = {code: by_code[code] for code in row.codes if code in by_code}
+        return _Match(row, shown or by_number.get(row.task) or own, sets or by_link.get(own, {}))
+
+    return list(map(match, results.rows))
+
+
+def _claims(file: ResultFile, match: _Match) -> Iterator[Claim]:
+    row, link_id, sets = match
+    unknown = [(row.codes[0] if row.codes else "", None)]
+    for code, vote_set_id in sets.items() or unknown:
+        yield Claim(
+            file_id=file.id,
+            line=row.line,
+            task=row.task,
+            marketplace_id=row.marketplace_id,
+            link_id=link_id,
+            is_check=row.is_check,
+            code=code,
+            vote_set_id=vote_set_id,
         )
-        for row in rows
-    ]
 
 
-def _claims(file: ResultFile, matches: list[tuple[Result, list[Finished]]]) -> list[Claim]:
-    """A row pays for one set. Of rows with one code, the row of the code's own link comes first."""
-    firsts = Claim.objects.filter(file__campaign=file.campaign, kind=Claim.Kind.FIRST)
-    earlier = {pk: who for pk, *who in firsts.values_list("vote_set", "task", "marketplace_id")}
-    taken: set[int] = set()
-
-    def kind_of(row: Result, done: Finished) -> Claim.Kind:
-        if done.id in taken:
-            return Claim.Kind.SECOND
-        if done.id not in earlier:
-            return Claim.Kind.FIRST
-        pairs = zip(earlier[done.id], (row.task, row.marketplace_id), strict=True)
-        differs = any(then and now and then != now for then, now in pairs)
-        return Claim.Kind.SECOND if differs else Claim.Kind.REPEATED
-
-    claims = []
-    for row, sets in sorted(matches, key=lambda m: not any(done.came_by(m[0]) for done in m[1])):
-        claim = Claim(file=file, line=row.line, task=row.task, marketplace_id=row.marketplace_id)
-        if sets:
-            done = min(
-                sets, key=lambda s: (kind_of(row, s) == Claim.Kind.SECOND, not s.came_by(row))
-            )
-            claim.kind, claim.code, claim.vote_set_id = kind_of(row, done), done.code, done.id
-            if claim.kind != Claim.Kind.SECOND:
-                taken.add(done.id)
-        else:
-            claim.kind, claim.code = Claim.Kind.UNKNOWN, next(iter(row.codes), "")
-        claims.append(claim)
-    return claims
+def _delete_claims(file: ResultFile) -> None:
+    for ids in in_turns(file.claims.values_list("id", flat=True)):
+        Claim.objects.filter(id__in=ids).delete()
 
 
-def _unjoined(campaign: Campaign) -> list[set[int]]:
-    """The workers behind each id. A second claim may be a copied code, so it proves nothing."""
-    claims = Claim.objects.filter(
-        file__campaign=campaign, kind__in=[Claim.Kind.FIRST, Claim.Kind.REPEATED]
-    ).exclude(marketplace_id="")
-    people = defaultdict(set)
-    for marketplace_id, worker_id, person_id in claims.values_list(
-        "marketplace_id", "vote_set__worker", "vote_set__worker__person"
-    ):
-        people[marketplace_id].add(person_id or worker_id)
-    return [worker_ids for worker_ids in people.values() if len(worker_ids) > 1]
+def _regroup(campaign: Campaign) -> None:
+    """Make the campaign's aliases those that its trusted files now prove."""
+    trusted = result_files(campaign).filter(joins=True)
+    groups = workers_by_id(verdicts_of(campaign), trusted).values()
+    regroup_workers(campaign_id=campaign.id, groups=[ids for ids in groups if len(ids) > 1])
+
+
+def _log(file: ResultFile, user: User | None, action: Event.Action, **details: int) -> None:
+    file.campaign.events.create(
+        user=user, action=action, details={"result_file": file.name, **details}
+    )

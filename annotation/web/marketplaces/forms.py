@@ -1,19 +1,16 @@
+"""The forms of the Marketplace page."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Order, Study
 from annotation.web.filters import problem
 from nlp.problems import InputError
-
-LARGEST_MEGABYTES = 200
 
 
 class LinksForm(forms.Form):
@@ -26,11 +23,16 @@ class LinksForm(forms.Form):
     # The template writes its value, which must be fresh even on a form that was refused.
     orders_seen = forms.IntegerField(widget=forms.HiddenInput, required=False)
     anyway = forms.BooleanField(label=_("Make them although the checklist fails"))
+    over_budget = forms.BooleanField(
+        label=_("Make them even if they exceed the budget"), required=False
+    )
 
-    def __init__(self, *args: Any, ready: bool, **options: Any) -> None:
+    def __init__(self, *args: Any, ready: bool, has_budget: bool, **options: Any) -> None:
         super().__init__(*args, **options)
         if ready:
             del self.fields["anyway"]
+        if not has_budget:
+            del self.fields["over_budget"]
 
 
 class YahooForm(LinksForm):
@@ -51,7 +53,7 @@ class ResultsForm(forms.Form):
         label=_("Column of worker ids"),
         required=False,
         max_length=200,
-        help_text=_("Its name or number, if it is not found. Workers who share an id are joined."),
+        help_text=_("Its name or number, if it is not found. Nobody is joined until you agree."),
     )
 
 
@@ -64,15 +66,3 @@ def showing_refusals(form: forms.BaseForm) -> Iterator[None]:
         form.add_error(None, problem(error.problem.to_record()))
     except ValidationError as refusal:
         form.add_error(None, refusal)
-
-
-@contextmanager
-def on_disk(file: UploadedFile) -> Iterator[tuple[Path, str]]:
-    """Its path and name. It is not kept, since it may hold workers' ids."""
-    if (file.size or 0) > LARGEST_MEGABYTES * 1024 * 1024:
-        message = _("The file is larger than %(limit)s MB. Divide it into smaller files.")
-        raise ValidationError(message % {"limit": LARGEST_MEGABYTES})
-    with NamedTemporaryFile() as copy:
-        copy.writelines(file.chunks())
-        copy.flush()
-        yield Path(copy.name), file.name or ""

@@ -43,6 +43,7 @@ _ROOM_FOR_LINK = 300  # characters, with the row's id
 _ALLOWED = str.maketrans(
     {'"': "”", "<": "＜", ">": "＞", "\t": " ", "\n": "##", "\r": "", "\0": ""}
 )
+_YES = ("1", "1.0", "有")
 _ID, _IS_CHECK, _CHECK_ANSWER = "^設問 ?id", "^チェック設問有無", "^チェック設問の解答"
 _URL, _LINK, _LABEL, _TEXT_BOX = "リンク.*url", "リンク", "ラベル", "テキスト(ボックス|エリア)"
 
@@ -60,7 +61,7 @@ class Template(NamedTuple):
 
 
 def read_template(path: Path, name: str, pass_phrase: str = "") -> Template:
-    """The first task in it gives the wording, and its check questions are kept.
+    """Read a template. Its first task gives the wording, and its check questions are kept.
 
     If it has none, a pass phrase adds a check question that asks for the phrase.
     """
@@ -76,7 +77,7 @@ def read_template(path: Path, name: str, pass_phrase: str = "") -> Template:
     checks = []
     for line, cells in islice(rows, FILE_ROWS):
         row = _allowed(cells, len(header), name, line)
-        if any(column_name(row[flag]) in ("1", "1.0", "有") for flag in flags):
+        if any(column_name(row[flag]) in _YES for flag in flags):
             checks.append(_with(row, flags, "1"))
         elif not task and any(row[label] for label in _columns(header, _LABEL)):
             task = row
@@ -92,11 +93,16 @@ def read_template(path: Path, name: str, pass_phrase: str = "") -> Template:
 
 
 def task_file(template: Template, links: Iterable[tuple[int, str]]) -> bytes:
-    """A row for each (id, address). Yahoo takes no quoting, so this is not CSV."""
+    """The file to upload, with a row for each (id, address). Yahoo takes no CSV quoting."""
     ids, urls = _columns(template.header, _ID)[:1], [_link_column(template.header)]
     tasks = (_with(_with(template.task, ids, str(pk)), urls, url) for pk, url in links)
     checks = (_with(row, ids, f"check{number}") for number, row in enumerate(template.checks, 1))
     return b"".join(map(_line, (template.header, *tasks, *checks)))
+
+
+def is_check_row(task_id: str, flag: str) -> bool:
+    """Whether a result's 設問ID and チェック設問有無 are those of a check question."""
+    return column_name(flag) in _YES or bool(re.fullmatch(r"check\d+", task_id))
 
 
 def _columns(header: list[str], pattern: str) -> list[int]:
@@ -108,10 +114,12 @@ def _link_column(header: list[str]) -> int:
 
 
 def _with(row: list[str], columns: list[int], value: str) -> list[str]:
+    """A copy of the row with `value` in these columns."""
     return [value if number in columns else cell for number, cell in enumerate(row)]
 
 
 def _allowed(cells: list[str], width: int, name: str, line: int) -> list[str]:
+    """The row with the characters that Yahoo forbids replaced. One too wide or long is refused."""
     if any(cells[width:]):
         raise InputError(Problem(WIDE_ROW, file=name, line=line))
     row = [cell.translate(_ALLOWED) for cell in cells[:width]]

@@ -3,6 +3,7 @@ import csv
 from typer.testing import CliRunner
 
 from annotation.cli.campaign import app
+from tests.site import builders
 from tests.site.marketplace import CODE, LINK, YAHOO_HEADER, answer, code_on, start, tasks_in, tsv
 
 
@@ -30,6 +31,31 @@ def test_tasks_go_out_and_results_come_back(make_campaign, tmp_path):
     assert figures == ["2", "2", "out"]
     assert run("order-file", name, number).stdout_bytes == made.stdout_bytes
     assert len(run("links", name).stdout.split()) == 1 + 8
+
+
+def test_a_column_that_is_named_joins_only_when_told_to_and_can_be_taken_back(
+    make_campaign, tmp_path
+):
+    campaign, results = make_campaign(1), tmp_path / "results.tsv"
+    codes = [builders.submit(builders.start(campaign)) for _ in "12"]
+    results.write_bytes(tsv(["状態", "回答"], *(["承認", code] for code in codes)))
+    command = ("reconcile", campaign.name, results, "--id-column", "状態")
+    assert "'承認': 2 workers" in run(*command).stderr
+    assert builders.counted(campaign) == [2]
+    run(*command, "--yes")
+    assert builders.counted(campaign) == [1]
+    number = run("results", campaign.name).stdout.split()[0]
+    assert run("remove-results", campaign.name, number).exit_code == 0
+    assert builders.counted(campaign) == [2]
+
+
+def test_an_order_past_the_budget_needs_a_flag(make_campaign):
+    campaign = make_campaign(budget=30)
+    assert run("links", campaign.name, "--rows", 2).exit_code == 0
+    assert "add --yes" in str(run("links", campaign.name, "--rows", 2).exception)
+    assert campaign.paid_links.count() == 2
+    assert run("links", campaign.name, "--rows", 2, "--yes").exit_code == 0
+    assert campaign.paid_links.count() == 4
 
 
 def test_past_yahoos_limit_the_tasks_are_split_into_files(make_campaign, tmp_path):

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import zipfile
 
 import pytest
@@ -25,6 +26,7 @@ from tests.site.marketplace import (
     tasks_in,
     tsv,
 )
+from tests.site.teams import bearer
 
 FULL_WIDTH = {point: point + 0xFEE0 for point in range(0x21, 0x7F)}
 
@@ -53,6 +55,10 @@ def order_tasks(client, campaign, **fields):
 
 def payout(client, campaign, results):
     page = send(client, campaign, "results", results=results)
+    if page.context["joins"]:
+        assert "Join these workers" in page.text
+        address = reverse("join-by-results", args=[campaign.id, page.context["file"].id])
+        page = client.post(address, follow=True)
     content = download(client, "payout-csv", campaign.id, page.context["file"].id)
     return page, list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
 
@@ -95,6 +101,7 @@ def test_the_yahoo_round_trip(make_campaign, manager, manager_client):
         row(tasks[2], f'"{laptop.lower()} ##よろしく', "id-of-bo"),
         row(tasks[3], spammer, "id-of-spammer"),
         row(tasks[4], "わかりません", "id-of-lost"),
+        row(check, "さくら", "id-of-ann"),
     ]
     page, report = payout(manager_client, campaign, tsv(*results))
     assert [(r["line"], r["status"], r["amount_due"]) for r in report] == [
@@ -104,6 +111,7 @@ def test_the_yahoo_round_trip(make_campaign, manager, manager_client):
         ("8", "valid", "7"),
         ("9", "stopped", "7"),
         ("10", "unknown", "0"),
+        ("11", "check", "0"),
     ]
     assert 'id="due">¥28<' in page.text
     assert unpasted not in page.text
@@ -224,6 +232,38 @@ def test_a_form_sent_twice_orders_once(make_campaign, manager_client):
             for x in campaign.paid_links.order_by("id")
         ),
     ]
+
+
+def test_an_order_past_the_budget_is_confirmed_on_the_page_and_in_the_api(
+    make_campaign, manager, manager_client, client
+):
+    campaign = make_campaign(budget=10)
+    assert "confirm this order" in send(manager_client, campaign, "links", rows=2).text
+    assert send(manager_client, campaign, "links", rows=2, over_budget="on").status_code == 200
+
+    token = bearer(manager)
+
+    def call(method, path="", **body):
+        address = reverse("api-orders", args=[campaign.id]) + path
+        return client.generic(method, address, json.dumps(body), "application/json", headers=token)
+
+    assert call("post", rows=1).status_code == 409
+    order = call("post", rows=1, over_budget=True).json()
+    assert (order["size"], order["used"], len(order["files"])) == (1, 0, 1)
+    assert call("patch", f"{order['id']}/", ended=True).json()["ended"]
+    assert call("get", f"{order['id']}/files/1/").getvalue().count(b"/w/task/") == 1
+    assert [order["size"] for order in call("get").json()["results"]] == [2, 1]
+
+
+def test_yahoos_template_goes_through_the_api(make_campaign, manager, client):
+    address = reverse("api-orders", args=[make_campaign().id])
+    statuses = [
+        client.post(
+            address, {"template": SimpleUploadedFile("t.tsv", content)}, headers=bearer(manager)
+        ).status_code
+        for content in (b"a\tb", tsv(YAHOO_HEADER))
+    ]
+    assert statuses == [409, 201]
 
 
 def test_a_bad_file_is_explained_on_its_form(make_campaign, manager_client):

@@ -36,8 +36,10 @@ def test_layouts_give_the_same_rows(tmp_path, text, encoding):
 
 def test_a_workbook(tmp_path):
     book = Workbook()
+    book.active.append(["表紙"])
+    sheet = book.create_sheet()
     for row in (["結果"], ["ワーカーID", "完了コード"], [12345, CODE]):
-        book.active.append(row)
+        sheet.append(row)
     book.save(tmp_path / "r.xlsx")
     assert summary(results.read_results(tmp_path / "r.xlsx", "r.xlsx", PATTERN)) == [
         ("12345", [CODE])
@@ -48,6 +50,31 @@ def test_a_workbook(tmp_path):
 def test_a_last_column_that_holds_no_ids_joins_nobody(tmp_path, last):
     text = f"設問ID,F01:テキストエリア,メモ\n1,{CODE},{last}\n2,{CODE},{last}\n"
     assert read(tmp_path, text) == [("", [CODE])] * 2
+
+
+@pytest.mark.parametrize("header", ["ワーカー,回答", "設問ID,回答,ワーカー", "設問ID,回答,表示名"])
+def test_nicknames_are_not_taken_for_ids(tmp_path, header):
+    row = f"taro_123,{CODE}" if header.startswith("ワ") else f"1,{CODE},taro_123"
+    assert read(tmp_path, f"{header}\n{row}\n{row}\n") == [("", [CODE])] * 2
+
+
+@pytest.mark.parametrize("typed", ["完了コード", "code", "ワーカーID", "URL", '"', '"どうぞ'])
+@pytest.mark.parametrize("header", ["設問ID\t\t\t回答者ID\n", ""])
+@pytest.mark.parametrize("place", range(3))
+def test_nothing_that_a_worker_types_hides_a_row(tmp_path, typed, header, place):
+    answers = [CODE, f'{CODE}"']
+    answers.insert(place, typed)
+    text = header + "".join(f"{n}\t0\t{cell}\tperson-{n}\n" for n, cell in enumerate(answers))
+    assert read(tmp_path, text) == [(f"person-{n}", [CODE] * (n != place)) for n in range(3)]
+
+
+def test_yahoos_check_rows_are_known(tmp_path):
+    path = tmp_path / "r.tsv"
+    path.write_text(
+        f"設問ID\tチェック設問有無\t回答\n7\t0\t{CODE}\nq\t1\tさくら\ncheck2\t\tさくら\n"
+    )
+    rows = results.read_results(path, path.name, PATTERN).rows
+    assert [row.is_check for row in rows] == [False, True, True]
 
 
 def test_unfamiliar_columns_can_be_named_or_numbered(tmp_path):

@@ -5,19 +5,22 @@ import pytest
 from django.db.models import F
 
 from annotation.models import Vote, VoteSet, Worker
-from annotation.selectors.payouts import judged_claims
+from annotation.selectors.claims import votes_lost_by
+from annotation.selectors.payouts import report_on
 from annotation.selectors.progress import progress_of
 from annotation.services import campaigns
+from annotation.services.marketplaces.paid_links import start_paid_set
+from annotation.services.marketplaces.results import join_by, remove_results
 from annotation.services.voting import places
 from annotation.services.voting.aliases import join_workers
 from annotation.services.voting.sets import NoSet
 from annotation.services.voting.workers import block_worker, restore_worker
 from tests.site import builders
-from tests.site.marketplace import finish, new_links, reconciled
+from tests.site.marketplace import YAHOO_HEADER, finish, new_links, reconciled
 
 
 def verdicts(file):
-    return list(judged_claims(file).values_list("status", "amount_due"))
+    return [(row.status, row.amount_due) for row in report_on(file).payouts]
 
 
 def join(campaign, *sets):
@@ -35,6 +38,77 @@ def test_a_set_is_due_once_across_files_at_the_price_of_its_order(make_campaign,
     assert verdicts(later) == [("claimed_twice", 0), ("valid", 0), ("valid", 5)]
     assert verdicts(reconciled(campaign, tmp_path, ("4", "ann", ann))) == [("claimed_twice", 0)]
     assert not Worker.objects.filter(person__isnull=False).exists()
+
+
+def from_yahoo(campaign, folder, *rows):
+    """Reconcile rows of (link, what was typed, who typed it)."""
+    filled = [(str(link.id), "0", "", "", "", "", typed, who) for link, typed, who in rows]
+    return reconciled(campaign, folder, *filled, header=(*YAHOO_HEADER, "回答者ID"))
+
+
+def test_a_code_from_another_rows_link_is_not_paid_and_its_owner_is(make_campaign, tmp_path):
+    campaign = make_campaign()
+    anns, thiefs = new_links(campaign, 2)
+    code = finish(anns, "ann")
+    stolen = from_yahoo(campaign, tmp_path, (thiefs, code, "thief"))
+    assert verdicts(stolen) == [("wrong_link", 0)]
+    assert verdicts(from_yahoo(campaign, tmp_path, (anns, code, "ann"))) == [("valid", 10)]
+    assert verdicts(stolen) == [("claimed_twice", 0)]
+
+
+def test_the_row_that_shows_the_codes_own_link_outranks_an_earlier_file(make_campaign, tmp_path):
+    campaign = make_campaign()
+    (link,) = new_links(campaign, 1)
+    code, address = finish(link, "ann"), f"https://darega.example.org/w/task/{link.token}/"
+    stolen = reconciled(campaign, tmp_path, ("1", "thief", code))
+    own = reconciled(campaign, tmp_path, (address, "ann", code), header=("url", "会員ID", "回答"))
+    assert verdicts(stolen) + verdicts(own) == [("claimed_twice", 0), ("valid", 10)]
+
+
+def test_one_person_may_swap_the_codes_of_their_two_tasks(make_campaign, tmp_path):
+    campaign = make_campaign()
+    first, second = new_links(campaign, 2)
+    codes = finish(first, "phone"), finish(second, "laptop")
+    file = from_yahoo(campaign, tmp_path, (first, codes[1], "ann"), (second, codes[0], "ann"))
+    assert verdicts(file) == [("valid", 10)] * 2
+
+
+def test_every_code_in_a_row_is_judged(make_campaign, tmp_path):
+    campaign = make_campaign(1)
+    phone, laptop, bos = (builders.submit(builders.start(campaign)) for _ in "123")
+    file = reconciled(campaign, tmp_path, ("1", "ann", f"{phone} {laptop} {bos}"), ("2", "bo", bos))
+    assert verdicts(file) == [("valid", 20), ("valid", 10)]
+    assert report_on(file).payouts[0].other_codes == ((laptop, "valid"), (bos, "claimed_twice"))
+    assert builders.counted(campaign) == [2]
+    assert verdicts(reconciled(campaign, tmp_path, ("3", "cy", laptop))) == [("claimed_twice", 0)]
+
+
+def test_a_link_that_was_started_in_many_browsers_pays_once(make_campaign, tmp_path):
+    campaign = make_campaign()
+    (link,) = new_links(campaign, 1)
+    sets = [start_paid_set(link=link, worker_key=key) for key in "abc"]
+    codes = " ".join(map(builders.submit, sets))
+    assert verdicts(from_yahoo(campaign, tmp_path, (link, codes, "ann"))) == [("valid", 10)]
+
+
+def test_a_join_is_shown_first_and_removing_the_file_takes_all_back(make_campaign, tmp_path):
+    campaign = make_campaign(2)
+    codes = [builders.submit(builders.start(campaign)) for _ in "123"]
+    rows = [(code[-4:], "承認", code) for code in codes]
+    before = list(Vote.objects.order_by("id").values_list("standing"))
+    file = reconciled(campaign, tmp_path, *rows, id_column="2", join=False)
+    (pending,) = report_on(file).pending_joins
+    assert (pending.marketplace_id, len(pending.worker_ids)) == ("承認", 3)
+    assert votes_lost_by(pending) == 4
+    assert builders.counted(campaign) == [3, 3]
+    join_by(file=file, user=None)
+    assert builders.counted(campaign) == [1, 1]
+    later = reconciled(campaign, tmp_path, ("9", "ann", codes[0]))
+    assert verdicts(later) == [("claimed_twice", 0)]
+    remove_results(file=file, user=None)
+    assert list(Vote.objects.order_by("id").values_list("standing")) == before
+    assert not Worker.objects.exclude(person=None).exists()
+    assert verdicts(later) == [("valid", 10)]
 
 
 def test_another_campaigns_code_is_unknown(make_campaign, tmp_path):
@@ -56,15 +130,14 @@ def test_an_id_joins_workers_across_files_and_once_its_column_is_named(make_camp
 
 def test_naming_the_right_id_column_corrects_the_report(make_campaign, tmp_path):
     campaign = make_campaign()
-    rows = [
-        (str(n), f"id{n}", f"nick{n}", builders.submit(builders.start(campaign))) for n in (1, 2)
-    ]
+    rows = [(str(n), f"id{n}", "名無し", builders.submit(builders.start(campaign))) for n in (1, 2)]
     header = ("作業ID", "担当", "表示名", "回答")
     for column in ("表示名", "担当"):
         file = reconciled(campaign, tmp_path, *rows, header=header, id_column=column)
     assert verdicts(file) == [("valid", 10)] * 2
     assert sorted(file.claims.values_list("marketplace_id", flat=True)) == ["id1", "id2"]
     assert campaign.result_files.count() == 1
+    assert builders.counted(campaign) == [2, 2, 2]
 
 
 def test_a_new_price_leaves_done_work_at_the_old_one(make_campaign, tmp_path):
