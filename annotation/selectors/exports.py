@@ -1,63 +1,183 @@
-"""A campaign's corpus in each of its formats, as streams. docs/releases.md describes them."""
+"""A campaign's corpus in each of its formats, as streams. docs/releases.md describes them.
+
+Every format is made from `labelled_batches`, so no file can name a question that another lacks.
+"""
 
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import QuerySet
 
-from annotation.models import Campaign, Document, Question, Vote
-from annotation.models.votes import pseudonym, ticks_in
+from annotation.models import Campaign, Document, Question
 from annotation.selectors.decisions import Decided, Label, Status, label_for, with_status
+from annotation.selectors.questions import documents_of, question_name, questions_of
 from nlp.document import Tag
-from nlp.formats.knp.writer import file_id, retag
-from nlp.formats.tables.csv_export import csv_chunks
+from nlp.formats.conllu import to_conllu
+from nlp.formats.knp.exporting import exported_knp, tag_for
+from nlp.formats.knp.writer import file_id
+from nlp.formats.tables.csv_export import csv_line
 from nlp.questions import records
-from nlp.questions.records import Kind, Option, Span
+from nlp.questions.records import Kind, Span
 
 BATCH = 400
 SPLITS = ("train", "dev", "test")
-REFERENTS = {Kind.AUTHOR: "著者", Kind.READER: "読者"}
-VOTE_COLUMNS = (
-    *("question", "worker", "label", "document", "case", "predicate", "answer"),
-    *("unspecified_type", "other_text", "milliseconds", "standing", "source"),
-)
+LABELLED_COLUMNS = ("file", "phrase", "case", "predicate", "question", "source", "assisted")
+
 _JSON = json.JSONEncoder(ensure_ascii=False, check_circular=False)
-_EXPORTED = (
+_QUESTION_FIELDS = (
     *("document", "case", "phrase", "start", "end", "wording", "blank", "excerpt", "excerpt_start"),
-    *(
-        "phrases",
-        "fixed_kinds",
-        "counted",
-        "tally",
-        "strengths",
-        "winner",
-        "unspecified_type",
-        "review",
-    ),
+    *("phrases", "fixed_kinds", "counted", "tally", "strengths", "winner", "unspecified_type"),
+    *("suggested", "assisted", "review"),
 )
 
 
-def documents_of(campaign: Campaign) -> QuerySet[Document]:
-    return Document.objects.filter(campaign=campaign, upload__ready=True, excluded=False)
+class Labelled(NamedTuple):
+    """A document, and each of its questions with what was decided."""
+
+    document: Document
+    questions: list[tuple[Decided, Label]]
 
 
-def split_of(document: Document) -> str:
-    """Eight to one to one, by the text alone: it is the same in every release and campaign."""
-    return {0: "dev", 1: "test"}.get(int(document.text_digest[:8], 16) % 10, "train")
+def exported_documents(campaign: Campaign) -> QuerySet[Document]:
+    """The documents that go out: of a campaign that asks a sample, only those that it touches."""
+    documents = documents_of(campaign)
+    if campaign.sample_size is None:
+        return documents
+    return documents.filter(id__in=questions_of(campaign).values("document"))
+
+
+def labelled_batches(campaign: Campaign, *, knp: bool = False) -> Iterator[list[Labelled]]:
+    """The whole corpus, a few hundred documents at a time. Their KNP lines are read on request."""
+    documents = exported_documents(campaign).order_by("id").defer(*([] if knp else ["knp"]))
+    last = 0
+    while batch := list(documents.filter(id__gt=last)[:BATCH]):
+        questions = defaultdict(list)
+        rows = Question.objects.filter(document__in=[document.id for document in batch])
+        for question in with_status(campaign, rows.only(*_QUESTION_FIELDS)):
+            questions[question.document_id].append((question, label_for(campaign, question)))
+        yield [Labelled(document, questions[document.id]) for document in batch]
+        last = batch[-1].id
 
 
 def question_lines(campaign: Campaign) -> Iterator[str]:
-    for document, questions in _with_questions(campaign, "text"):
-        for question in questions:
-            record = question_record(campaign, document, question)
-            yield _JSON.encode(record) + "\n"
+    """questions.jsonl, a line at a time."""
+    for batch in labelled_batches(campaign):
+        for labelled in batch:
+            yield from question_lines_of(labelled)
+
+
+def knp_documents(campaign: Campaign) -> Iterator[str]:
+    return _each_document(campaign, knp_of)
+
+
+def conllu_documents(campaign: Campaign) -> Iterator[str]:
+    return _each_document(campaign, lambda labelled: conllu_of(labelled, knp_of(labelled)))
+
+
+def document_lines(campaign: Campaign) -> Iterator[str]:
+    return map(document_line, exported_documents(campaign).defer("knp").order_by("id").iterator())
+
+
+def completed_documents(campaign: Campaign) -> Iterator[str]:
+    """KNP with the built-in resolver's answer wherever people gave none."""
+    from nlp.resolver.completion import complete  # loads ONNX Runtime
+
+    return complete(
+        (
+            knp_of(labelled),
+            [(q.phrase, q.case) for q, _ in labelled.questions if q.status == Status.NONE],
+        )
+        for batch in labelled_batches(campaign, knp=True)
+        for labelled in batch
+    )
+
+
+def split_of(document: Document) -> str:
+    """Its corpus's own split, or else one of eight to one to one by the text alone.
+
+    It is therefore the same in every release and campaign.
+    """
+    by_text = {0: "dev", 1: "test"}.get(int(document.text_digest[:8], 16) % 10, "train")
+    return document.split or by_text
 
 
 def question_record(campaign: Campaign, document: Document, question: Decided) -> dict[str, Any]:
-    label = label_for(campaign, question)
+    """One question as a line of questions.jsonl has it."""
+    return _question_record(document, question, label_for(campaign, question)) | _about(document)
+
+
+def question_lines_of(labelled: Labelled) -> list[str]:
+    document, about = labelled.document, _about(labelled.document)
+    return [
+        _JSON.encode(_question_record(document, question, label) | about) + "\n"
+        for question, label in labelled.questions
+    ]
+
+
+def document_line(document: Document) -> str:
+    return _JSON.encode({"id": document.name, **_about(document)}) + "\n"
+
+
+def knp_of(labelled: Labelled) -> str:
+    tags: dict[int, list[Tag]] = defaultdict(list)
+    for question, label in labelled.questions:
+        # A reviewer's marked words may lie in a phrase that is ticked too.
+        tags[question.phrase] += dict.fromkeys(
+            tag_for(question.case, label.options[index], label.unspecified_type)
+            for index in label.accepted
+        )
+    return exported_knp(labelled.document.knp, labelled.document.name, tags)
+
+
+def conllu_of(labelled: Labelled, knp: str) -> str:
+    """The document as CoNLL-U, from the lines that `knp_of` gave."""
+    notes = {
+        (question.phrase, question.case): f"Question={question_name(question.id)}"
+        f"|Source={label.source}{'|Assisted=Yes' if is_assisted(question, label) else ''}"
+        for question, label in labelled.questions
+    }
+    return to_conllu(knp, file_id(labelled.document.name), f"d{labelled.document.id}", notes)
+
+
+def labelled_rows(labelled: Labelled) -> list[str]:
+    """Which predicates of the document's KNP file have a label. All the others are unknown."""
+    file = f"{file_id(labelled.document.name)}.knp"
+    return [
+        csv_line(
+            *(file, question.phrase, question.case, question.text_at(question.start, question.end)),
+            *(question_name(question.id), label.source, is_assisted(question, label)),
+        )
+        for question, label in labelled.questions
+        if label.accepted
+    ]
+
+
+def is_assisted(question: Decided, label: Label) -> bool:
+    """Whether a model's suggestion helped to settle what the question now says."""
+    is_settled = question.status in (Status.ACCEPTED, Status.NONE)
+    return question.assisted and is_settled and label.source != "reviewer"
+
+
+def _each_document(campaign: Campaign, written: Callable[[Labelled], str]) -> Iterator[str]:
+    for batch in labelled_batches(campaign, knp=True):
+        yield from map(written, batch)
+
+
+def _about(document: Document) -> dict[str, Any]:
+    """The fields that a document gives to its own record and to those of its questions."""
+    turns = [{"speaker": who, "start": start, "end": end} for who, start, end in document.turns]
+    about = {
+        "text": document.text,
+        "split": split_of(document),
+        "turns": turns,
+        "title_end": document.title_end,
+    }
+    return about | {"metadata": document.metadata} if document.metadata else about
+
+
+def _question_record(document: Document, question: Decided, label: Label) -> dict[str, Any]:
     record = records.Question(
         case=question.case,
         phrase=question.phrase,
@@ -67,136 +187,22 @@ def question_record(campaign: Campaign, document: Document, question: Decided) -
         shown=Span(question.excerpt_start, question.excerpt_start + len(question.excerpt)),
         options=label.options,
     ).to_record(document.name, document.text)
-    for option in record["options"]:
-        if option["kind"] == Kind.UNSPECIFIED and label.unspecified_type:
-            option["type"] = label.unspecified_type
+    if label.unspecified_type:
+        for option in record["options"]:
+            if option["kind"] == Kind.UNSPECIFIED:
+                option["type"] = label.unspecified_type
+    speakers = (who for who, start, end in document.turns if start <= question.start < end)
+    assisted = is_assisted(question, label)
     return {
         "id": question_name(question.id),
         **record,
-        "text": document.text,
-        "split": split_of(document),
+        "speaker": next(speakers, None),
         "voters": question.counted,
         "votes": question.tally + [0] * (len(label.options) - len(question.tally)),
         "accepted": label.accepted,
         "status": question.status,
         "source": label.source,
         "strengths": question.strengths if question.winner == Question.Winner.LABEL else [],
+        "assisted": assisted,
+        "suggestion": question.suggested if assisted else None,
     }
-
-
-def question_name(question_id: int) -> str:
-    return f"q{question_id}"
-
-
-def knp_documents(campaign: Campaign) -> Iterator[tuple[Document, str]]:
-    for document, questions in _with_questions(campaign, "knp"):
-        tags: dict[int, list[Tag]] = defaultdict(list)
-        for question in questions:
-            label = label_for(campaign, question)
-            # A reviewer's marked words may lie in a phrase that is ticked too.
-            tags[question.phrase] += dict.fromkeys(
-                _tag(question.case, label, index) for index in label.accepted
-            )
-        yield document, retag(document.knp, tags)
-
-
-def labelled_predicates(campaign: Campaign) -> Iterator[str]:
-    """Which predicates of the KNP files have a label. All the others are unknown."""
-    return csv_chunks(
-        ("file", "phrase", "case", "predicate", "question", "source"),
-        (
-            (
-                f"{file_id(document.name)}.knp",
-                *(question.phrase, question.case, question.text_at(question.start, question.end)),
-                *(question_name(question.id), label_for(campaign, question).source),
-            )
-            for document, questions in _with_questions(campaign)
-            for question in questions
-            if question.status == Status.ACCEPTED
-        ),
-    )
-
-
-def counted_votes(campaign: Campaign) -> Iterator[str]:
-    votes = Vote.objects.filter(standing=Vote.Standing.COUNTED)
-    return csv_chunks(VOTE_COLUMNS, _vote_rows(campaign, votes))
-
-
-def uncounted_votes(campaign: Campaign) -> Iterator[str]:
-    votes = Vote.objects.exclude(standing=Vote.Standing.COUNTED)
-    return csv_chunks(VOTE_COLUMNS, _vote_rows(campaign, votes))
-
-
-def spare_and_withdrawn_votes(campaign: Campaign) -> Iterator[str]:
-    """The uncounted votes that may be shared: those on checks would give the checks away."""
-    votes = Vote.objects.filter(standing__in=[Vote.Standing.SPARE, Vote.Standing.WITHDRAWN])
-    return csv_chunks(VOTE_COLUMNS, _vote_rows(campaign, votes))
-
-
-FORMATS: dict[str, Callable[[Campaign], Iterator[str]]] = {
-    "jsonl": question_lines,
-    "knp": lambda campaign: (knp for _, knp in knp_documents(campaign)),
-    "votes": counted_votes,
-    "uncounted-votes": uncounted_votes,
-}
-
-
-def _tag(case: str, label: Label, index: int) -> Tag:
-    option = label.options[index]
-    if option.kind == Kind.PHRASE:
-        return Tag(case, option.phrase)
-    unspecified = f"不特定:{label.unspecified_type or records.UNSPECIFIED_TYPES[0]}"
-    return Tag(case, None, REFERENTS.get(option.kind, unspecified))
-
-
-def _vote_rows(campaign: Campaign, votes: QuerySet[Vote]) -> Iterator[tuple[object, ...]]:
-    for documents in _batches(documents_of(campaign).only("name")):
-        names = {document.id: document.name for document in documents}
-        questions = Question.objects.filter(document_id__in=names, excluded=False, started=True)
-        votes_on = defaultdict(list)
-        for _, question_id, *vote in sorted(
-            votes.filter(question__in=questions).values_list(
-                *("id", "question_id", "worker_id", Cast("ticks", TextField())),
-                *("unspecified_type", "other_text", "milliseconds", "standing"),
-            )
-        ):
-            votes_on[question_id].append(vote)
-        shown = questions.only(
-            "document", "case", "wording", "phrases", "fixed_kinds", "excerpt", "excerpt_start"
-        )
-        source = campaign.source
-        for question in shown.order_by("id") if votes_on else ():
-            name, options = question_name(question.id), question.options
-            about = names[question.document_id], question.case, question.wording
-            cells: dict[str, tuple[str, ...]] = {}  # most of a question's votes are alike
-            for worker_id, ticks, *details in votes_on[question.id]:
-                if ticks not in cells:
-                    labels, answers = zip(
-                        *[_named(question, options[t]) for t in ticks_in(ticks)], strict=True
-                    )
-                    cells[ticks] = "|".join(labels), *about, "|".join(answers)
-                yield name, pseudonym(worker_id), *cells[ticks], *details, source
-
-
-def _named(question: Question, option: Option) -> tuple[str, str]:
-    """An option's label for programs, and its wording for people."""
-    if option.kind != Kind.PHRASE:
-        return option.kind, option.kind
-    return f"phrase:{option.start}-{option.end}", question.text_at(option.start, option.end)
-
-
-def _with_questions(campaign: Campaign, *fields: str) -> Iterator[tuple[Document, list[Decided]]]:
-    for documents in _batches(documents_of(campaign).only("name", "text_digest", *fields)):
-        questions = defaultdict(list)
-        rows = Question.objects.filter(document__in=[document.id for document in documents])
-        for question in with_status(campaign, rows.only(*_EXPORTED)):
-            questions[question.document_id].append(question)
-        for document in documents:
-            yield document, questions[document.id]
-
-
-def _batches(rows: QuerySet[Document]) -> Iterator[list[Document]]:
-    last = 0
-    while batch := list(rows.filter(id__gt=last).order_by("id")[:BATCH]):
-        yield batch
-        last = batch[-1].id

@@ -3,15 +3,18 @@
 import hashlib
 import re
 import tomllib
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
 
-from nlp.document import FUNCTION_WORDS, Document, Morpheme, Phrase, Tag
+from nlp.document import Document, Morpheme, Phrase, Tag
 from nlp.formats.knp import lines as knp_lines
-from nlp.formats.knp.lines import END, HEADER, MORPHEME, PHRASE, SPACE, WAS_NARROW, WIDENED
+from nlp.formats.knp.layout import Place, content_of, places_in, words_of
+from nlp.formats.knp.lines import END, SPACE, WAS_NARROW, WIDENED
+
+MARK = "darega:1"  # in a header, it says that the sentence's tags are not experts'
 
 _ORDINARY_ID = re.compile(
     r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)"  # Windows allows no such file
@@ -29,6 +32,8 @@ _PIECE = re.compile(rf"[{_SYNTAX}]|E(?=OS)|[^{_SYNTAX}]+")
 _IS_BLANK = re.compile(rf"[{_BLANK}]")
 
 _TARGET = str.maketrans('"<>', "”＜＞")
+# Words after which KWDLC's experts mostly write OR. After や they write AND, 98 times in 100.
+_OR = {"か", "または", "又は", "もしくは", "若しくは", "ないし", "それとも"}
 
 
 def file_id(document_id: str) -> str:
@@ -41,7 +46,7 @@ def file_id(document_id: str) -> str:
 
 
 def to_knp(document: Document) -> str:
-    """An uploaded document's own lines, or else new ones, with no tags."""
+    """The document as KNP lines: its own if it was uploaded so, or else new ones with no tags."""
     if document.knp:
         # Both libraries stop at KNP's diagnostics.
         lines = document.knp.split("\n")
@@ -50,12 +55,20 @@ def to_knp(document: Document) -> str:
     lines, first = [], 0
     for number, (_, group) in enumerate(groupby(document.phrases, lambda p: p.sentence), 1):
         phrases = list(group)
-        lines += [f"# S-ID:{prefix}-{number} darega:1", *_body(document.text, phrases, first), END]
+        header = f"# S-ID:{prefix}-{number}{_speaker_note(document, phrases[0].start)} {MARK}"
+        lines += [header, *_body(document.text, phrases, first), END]
         first += len(phrases)
     return "".join(f"{line}\n" for line in lines)
 
 
+def _speaker_note(document: Document, offset: int) -> str:
+    """What a header says of who speaks at this offset, as J-CRe3's do."""
+    after = bisect_right(document.turns, offset, key=lambda turn: turn.start)
+    return f" speaker:{'_'.join(document.turns[after - 1].speaker.split())}" if after else ""
+
+
 def _body(text: str, phrases: list[Phrase], first: int) -> Iterator[str]:
+    """The lines of one sentence, whose phrases are numbered from `first` in the document."""
     parents = [-1 if phrase.parent is None else phrase.parent - first for phrase in phrases]
     bunsetsu_of: list[int] = []
     for phrase in phrases:
@@ -98,6 +111,7 @@ def _piece_lines(text: str, morpheme: Morpheme | None) -> Iterator[str]:
 
 @cache
 def _numbered(pos: str, subpos: str, conjugation_type: str, conjugation_form: str) -> str:
+    """A morpheme's four tags, each with JUMAN's number for it."""
     kinds = _juman_ids()["pos"].get(pos, {})
     forms = _juman_ids()["conjugation"].get(conjugation_type, {})
     return (
@@ -112,74 +126,56 @@ def _juman_ids() -> dict[str, dict[str, dict[str, int]]]:
     return tomllib.loads(Path(__file__).with_name("juman_ids.toml").read_text(encoding="utf-8"))
 
 
-class _Place(NamedTuple):
-    """Where a phrase stands in a document's lines."""
-
-    line: int
-    sid: str
-    id: int  # within its sentence
-    coordinated_with: int | None
-
-
 def retag(knp: str, tags: Mapping[int, Sequence[Tag]]) -> str:
     """The lines with these tags, by phrase number, in place of all their `<rel>` tags."""
     lines = knp.split("\n")
-    places: list[_Place] = []
-    sid, first = "", 0
-    for number, line in enumerate(lines):
-        if line[:1] == "+" and (match := PHRASE.match(line)):
-            partner = first + int(match[1]) if match[2] == "P" and match[1] != "-1" else None
-            places.append(_Place(number, sid, len(places) - first, partner))
-            if "<rel " in line:
-                lines[number] = knp_lines.REL.sub("", line).rstrip(" ")
-        elif line[:1] == "#" and (match := HEADER.match(line)):
-            sid, first = match[1], len(places)
-    for phrase, own in tags.items():
-        if own:
-            number = places[phrase].line
-            link, bracket, features = lines[number].partition("<")
+    places = places_in(lines)
+    for phrase, place in enumerate(places):
+        line = lines[place.lines.start]
+        if "<rel " in line:
+            line = knp_lines.REL.sub("", line).rstrip(" ")
+        if own := tags.get(phrase):
+            link, bracket, features = line.partition("<")
             written = "".join(_rel(own, index, places, lines) for index in range(len(own)))
-            lines[number] = f"{link.rstrip()} {written}{bracket}{features}"
+            line = f"{link.rstrip()} {written}{bracket}{features}"
+        lines[place.lines.start] = line
     return "\n".join(lines)
 
 
-def _rel(tags: Sequence[Tag], index: int, places: list[_Place], lines: list[str]) -> str:
+def _rel(tags: Sequence[Tag], index: int, places: list[Place], lines: list[str]) -> str:
     tag = tags[index]
     earlier = [other for other in tags[:index] if other.relation == tag.relation]
-    mode = tag.mode
-    if earlier and not mode:
-        mode = "AND" if any(_coordinated(tag, other, places) for other in earlier) else "？"
+    mode = tag.mode or (_mode(tag, earlier, places, lines) if earlier else "")
     start = f'<rel type="{tag.relation}"' + (f' mode="{mode}"' if mode else "")
     if tag.phrase is None:
         return f'{start} target="{_attribute(tag.referent)}"/>'
     place = places[tag.phrase]
-    target = _attribute(_content(lines, place.line))
+    words = words_of(place, lines)
+    target = _attribute("".join(words[own].surface for own in content_of(words)))
     return f'{start} target="{target}" sid="{place.sid}" id="{place.id}"/>'
 
 
-def _coordinated(one: Tag, other: Tag, places: list[_Place]) -> bool:
-    def last_conjunct(phrase: int) -> int:
-        while (partner := places[phrase].coordinated_with) is not None and partner > phrase:
-            phrase = partner
-        return phrase
+def _mode(tag: Tag, earlier: Sequence[Tag], places: list[Place], lines: list[str]) -> str:
+    """How a further argument stands to the earlier ones: AND or OR if coordinated, or else ？."""
+    if tag.phrase is None:
+        return "？"
+    last = _last_conjunct(tag.phrase, places)
+    others = [other.phrase for other in earlier if other.phrase is not None]
+    conjuncts = [phrase for phrase in others if _last_conjunct(phrase, places) == last]
+    if not conjuncts:
+        return "？"
+    for index in range(min(tag.phrase, *conjuncts), last):
+        is_conjunct = _last_conjunct(index, places) == last
+        for word in words_of(places[index], lines):
+            if word.surface in _OR and (is_conjunct or word.pos == "接続詞"):
+                return "OR"
+    return "AND"
 
-    if one.phrase is None or other.phrase is None:
-        return False
-    return last_conjunct(one.phrase) == last_conjunct(other.phrase)
 
-
-def _content(lines: list[str], phrase_line: int) -> str:
-    """A phrase without the particles and punctuation around it, as KWDLC names a target."""
-    words = []
-    for number in range(phrase_line + 1, len(lines)):
-        if PHRASE.match(lines[number]) or lines[number] == END:
-            break
-        if match := MORPHEME.match(lines[number]):
-            words.append((knp_lines.unescape(match[1]), match[4]))
-    content = [index for index, (_, pos) in enumerate(words) if pos not in FUNCTION_WORDS]
-    if content:
-        words = words[content[0] : content[-1] + 1]
-    return "".join(word for word, _ in words)
+def _last_conjunct(phrase: int, places: list[Place]) -> int:
+    while places[phrase].link == "P" and (parent := places[phrase].parent or 0) > phrase:
+        phrase = parent
+    return phrase
 
 
 def _attribute(text: str) -> str:

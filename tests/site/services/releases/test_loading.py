@@ -56,7 +56,7 @@ def test_datasets_and_pandas_load_a_release_whose_only_label_comes_late(
     loaded = datasets.load_dataset(str(folder), split="questions", cache_dir=tmp_path / "cache")
     assert [without_nulls(record) for record in loaded] == records
     frame = pandas.read_json(folder / "questions.jsonl", lines=True, dtype=False)
-    assert frame.to_dict("records") == records
+    assert frame.replace({float("nan"): None}).to_dict("records") == records
     votes = pandas.read_csv(folder / "votes.csv")
     assert list(votes["question"]) == [records[-1]["id"]]
 

@@ -62,7 +62,7 @@ def test_rhoknp_and_pyknp_find_the_crowds_arguments_and_no_others(make_campaign,
     assert [(r.atype, r.target) for r in predicate.features.rels] == [("ガ", t[0]) for t in tags]
 
     def without_tags(text):
-        return re.sub(r" ?<rel [^>]*>", "", text)
+        return re.sub(r" ?<rel [^>]*>| darega:1", "", text)
 
     assert without_tags(knp).split() == without_tags(builders.knp_document(0)).split()
 

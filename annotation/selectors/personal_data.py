@@ -1,0 +1,143 @@
+"""What a campaign holds about its workers as people, and which files hold it too.
+
+That is their marketplace ids, the digests of their network addresses, and what they typed.
+"""
+
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db.models import Min, Q, QuerySet
+from django.utils.translation import gettext as _
+
+from annotation.models import Campaign, Claim, PaidLink, Release, Vote, VoteSet, Worker
+from annotation.models.votes import pseudonym
+from annotation.selectors.claims import result_files, verdicts_of, workers_by_id
+from annotation.selectors.releases import typed_text_in, written_releases
+
+ERASED = "erased-"  # starts the meaningless token that takes an id's or a digest's place
+
+
+class Subject(NamedTuple):
+    """Whose data is meant: one person, or everyone in the campaign."""
+
+    campaign: Campaign
+    worker_ids: set[int] | None = None  # None for everyone
+    marketplace_ids: set[str] = set()
+
+    @property
+    def is_everyone(self) -> bool:
+        return self.worker_ids is None
+
+    @property
+    def pseudonyms(self) -> list[str]:
+        return list(map(pseudonym, sorted(self.worker_ids or ())))
+
+    def workers(self) -> QuerySet[Worker]:
+        workers = self.campaign.workers.all()
+        return workers if self.is_everyone else workers.filter(id__in=self.worker_ids)
+
+    def sets(self) -> QuerySet[VoteSet]:
+        sets = self.campaign.sets.all()
+        return sets if self.is_everyone else sets.filter(worker__in=self.worker_ids)
+
+    def typed_votes(self) -> QuerySet[Vote]:
+        return Vote.objects.filter(worker__in=self.workers()).exclude(other_text="")
+
+    def claims(self) -> QuerySet[Claim]:
+        """The rows of result files that hold one of their ids."""
+        claims = Claim.objects.filter(holds("marketplace_id"), file__campaign=self.campaign)
+        return (
+            claims if self.is_everyone else claims.filter(marketplace_id__in=self.marketplace_ids)
+        )
+
+    def participant_links(self) -> QuerySet[PaidLink]:
+        links = self.campaign.paid_links.filter(holds("participant"))
+        return links if self.is_everyone else links.filter(participant__in=self.marketplace_ids)
+
+    def addresses(self) -> set[str]:
+        return {
+            address
+            for rows in (self.sets(), self.workers())
+            for address in rows.filter(holds("address")).values_list("address", flat=True)
+        }
+
+
+class Holdings(NamedTuple):
+    """How much the database holds, and the files that Darega knows to hold some of it."""
+
+    marketplace_ids: int
+    addresses: int
+    typed_answers: int
+    releases: list[Release]
+    copies: list[Path]
+
+    @property
+    def in_database(self) -> int:
+        return self.marketplace_ids + self.addresses + self.typed_answers
+
+
+def holds(field: str) -> Q:
+    """The rows whose field is neither empty nor erased."""
+    return ~Q(**{field: ""}) & ~Q(**{f"{field}__startswith": ERASED})
+
+
+def person_named(campaign: Campaign, name: str) -> Subject:
+    """The person with this pseudonym or marketplace id, with all their workers and ids."""
+    name = name.strip()
+    workers_of = workers_by_id(verdicts_of(campaign), result_files(campaign))
+    # A participant's id, and a row that pasted no code, lead to a worker only through their link.
+    for pairs in (
+        campaign.paid_links.exclude(participant="").values_list("participant", "sets__worker"),
+        Claim.objects.filter(file__campaign=campaign, vote_set=None, link__sets__surplus=False)
+        .exclude(Q(marketplace_id="") | Q(link__sets__code=None))
+        .values_list("marketplace_id", "link__sets__worker"),
+    ):
+        for marketplace_id, worker_id in pairs:
+            workers_of.setdefault(marketplace_id, set()).update([worker_id] if worker_id else [])
+    if name in workers_of or (name and Subject(campaign).claims().filter(marketplace_id=name)):
+        named, ids = workers_of.get(name, set()), {name}
+    elif (number := re.fullmatch(r"w([0-9]{1,18})", name)) and campaign.workers.filter(
+        id=number[1]
+    ):
+        named, ids = {int(number[1])}, set()
+    else:
+        raise ValidationError(
+            _("No worker of this campaign has that pseudonym (such as w7) or marketplace id.")
+        )
+    people = campaign.workers.filter(id__in=named).values("person")
+    worker_ids = named | set(
+        campaign.workers.filter(person__in=people).values_list("id", flat=True)
+    )
+    ids |= {marketplace_id for marketplace_id, own in workers_of.items() if own & worker_ids}
+    return Subject(campaign, worker_ids, ids)
+
+
+def holdings_of(subject: Subject) -> Holdings:
+    ids = {
+        *subject.claims().values_list("marketplace_id", flat=True),
+        *subject.participant_links().values_list("participant", flat=True),
+    }
+    names = set(subject.pseudonyms)
+    releases = [
+        release
+        for release in written_releases(subject.campaign).order_by("number")
+        if any(subject.is_everyone or typed.worker in names for typed in typed_text_in(release))
+    ]
+    return Holdings(
+        marketplace_ids=len(ids),
+        addresses=len(subject.addresses()),
+        typed_answers=subject.typed_votes().count(),
+        releases=releases,
+        copies=_copies_since(subject),
+    )
+
+
+def _copies_since(subject: Subject) -> list[Path]:
+    """The copies of the database that were made after the subject's first set."""
+    first = subject.sets().aggregate(first=Min("started"))["first"] or subject.campaign.created
+    copies = sorted(Path(settings.HOME, "before-upgrade").glob("*"))
+    return [path for path in copies if datetime.fromtimestamp(path.stat().st_mtime, UTC) >= first]

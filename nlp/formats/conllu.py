@@ -1,0 +1,189 @@
+"""CoNLL-U in CorefUD's manner, with each labelled omitted argument as an empty node.
+
+Words and heads come from the KNP lines. Those have no relation labels, so a link between two
+phrases is `dep`.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import groupby, takewhile
+from typing import NamedTuple
+
+from nlp.document import Tag
+from nlp.formats.knp.layout import Place, Word, content_of, places_in, words_of
+from nlp.formats.knp.lines import REL, SPEAKER
+
+_UPOS = {
+    "名詞": "NOUN", "動詞": "VERB", "形容詞": "ADJ", "副詞": "ADV", "連体詞": "DET",
+    "助詞": "ADP", "助動詞": "AUX", "判定詞": "AUX", "接続詞": "CCONJ", "感動詞": "INTJ",
+    "接頭辞": "NOUN", "接尾辞": "NOUN", "特殊": "PUNCT", "指示詞": "PRON",
+    # The finer tags, which come first.
+    **dict.fromkeys(("固有名詞", "人名", "地名", "組織名"), "PROPN"),
+    **dict.fromkeys(("動詞性接尾辞", "形容詞性述語接尾辞", "形容詞性名詞接尾辞"), "AUX"),
+    "数詞": "NUM", "記号": "SYM", "接続助詞": "SCONJ", "終助詞": "PART",
+    "連体詞形態指示詞": "DET", "副詞形態指示詞": "ADV",
+}
+# How a word depends on the head of its own phrase. Any other is a `compound`.
+_INSIDE_PHRASE = {"ADP": "case", "AUX": "aux", "SCONJ": "mark", "PART": "mark", "PUNCT": "punct"}
+_RELATION_OF = {"ガ": "nsubj", "ヲ": "obj", "ニ": "iobj"}
+
+
+class _Phrase(NamedTuple):
+    place: Place
+    words: list[Word]  # without its spaces, which are no tokens
+    spaced: set[int]  # the words that a space follows
+    first: int  # the id of its first word
+    content: range  # the words that mention something
+    head: int
+
+
+class _Entities:
+    """Numbers the things that a document's omitted arguments refer to."""
+
+    def __init__(self, prefix: str, speakers: set[str]) -> None:
+        self._prefix, self._speakers = prefix, speakers
+        self._ids: dict[object, str] = {}
+
+    def is_new(self, key: object) -> bool:
+        return key not in self._ids
+
+    def named(self, key: object) -> str:
+        return self._ids.setdefault(key, f"{self._prefix}e{len(self._ids) + 1}")
+
+    def of(self, tag: Tag, speaker: str) -> str:
+        if tag.phrase is not None:
+            return self.named(tag.phrase)
+        if tag.referent == "著者":
+            return self.named(speaker)
+        if tag.referent == "読者":  # of two speakers, it is the other
+            others = self._speakers - {speaker}
+            return self.named(others.pop() if len(others) == 1 else (speaker, "listener"))
+        return self.named(object())  # two unspecified ones need not be the same
+
+
+def to_conllu(knp: str, name: str, prefix: str, notes: Mapping[tuple[int, str], str]) -> str:
+    """An exported KNP document as CoNLL-U.
+
+    Its entities' ids start with `prefix`, which must be its own in the file. `notes` has more
+    attributes for the empty node of each (phrase, case).
+    """
+    lines = knp.split("\n")
+    places = places_in(lines)
+    speakers = {place.header: "" for place in places}
+    speakers |= {n: found[1] for n in speakers if (found := SPEAKER.search(lines[n]))}
+    entities = _Entities(prefix, set(speakers.values()) - {""})
+    zeros: dict[int, list[tuple[str, str]]] = defaultdict(list)
+    antecedents: dict[int, str] = {}
+    for (index, case), tags in _labels(lines, places).items():
+        ids = [entities.of(tag, speakers[places[index].header]) for tag in tags]
+        antecedents |= {t.phrase: e for t, e in zip(tags, ids, strict=True) if t.phrase is not None}
+        attributes = [*_zero(tags, ids, entities), notes.get((index, case), "")]
+        zeros[index].append((case, "|".join(filter(None, attributes))))
+    output = [f"# newdoc id = {name}", "# global.Entity = eid-etype-head-other"]
+    for header, numbered in groupby(enumerate(places), lambda pair: pair[1].header):
+        output += _sentence(_phrases(numbered, lines), speakers[header], zeros, antecedents)
+    return "\n".join(output) + "\n"
+
+
+def _labels(lines: list[str], places: list[Place]) -> dict[tuple[int, str], list[Tag]]:
+    number_of = {(place.sid, str(place.id)): index for index, place in enumerate(places)}
+    labels = defaultdict(list)
+    for index, place in enumerate(places):
+        for case, mode, target, sid, own in REL.findall(lines[place.lines.start]):
+            referent = "" if sid else target
+            labels[index, case].append(Tag(case, number_of.get((sid, own)), referent, mode))
+    return labels
+
+
+def _zero(tags: Sequence[Tag], ids: Sequence[str], entities: _Entities) -> list[str]:
+    """An empty node's attributes. "A and B" is an entity of its own, whose antecedent is split."""
+    parts = ids[: 1 + len(list(takewhile(lambda tag: tag.mode == "AND", tags[1:])))]
+    is_new_group = len(parts) > 1 and entities.is_new(frozenset(parts))
+    entity = parts[0] if len(parts) == 1 else entities.named(frozenset(parts))
+    attributes = [f"Entity=({entity}--1)"]
+    if is_new_group:
+        attributes.append("SplitAnte=" + ",".join(f"{part}<{entity}" for part in parts))
+    attributes.append(f"Case={tags[0].relation}")
+    if tags[0].referent:
+        attributes.append(f"Referent={tags[0].referent}")
+    others = [tag.referent or e for tag, e in zip(tags, ids, strict=True) if e not in parts]
+    return [*attributes, f"AlsoAccepted={','.join(others)}"] if others else attributes
+
+
+def _sentence(
+    phrases: Mapping[int, _Phrase],
+    speaker: str,
+    zeros: Mapping[int, list[tuple[str, str]]],
+    antecedents: Mapping[int, str],
+) -> list[str]:
+    """One sentence's lines, with the empty line that ends it."""
+    heads = {index: phrase.first + phrase.head for index, phrase in phrases.items() if phrase.words}
+    if not heads:
+        return []
+    parents = {index: _parent(index, phrases) for index in heads}
+    root = max(index for index, parent in parents.items() if parent is None)
+    rows = []
+    for index, head in heads.items():
+        _, words, spaced, first, content, _ = phrases[index]
+        parent = parents[index]
+        link = (0, "root") if index == root else (heads[root if parent is None else parent], "dep")
+        for number, (case, attributes) in enumerate(zeros.get(index, ()), 1):
+            deps = f"{head}:{_RELATION_OF[case]}"
+            rows.append(f"{first - 1}.{number}\t_\t_\tPRON\t_\t_\t_\t_\t{deps}\t{attributes}")
+        brackets = {}
+        if entity := antecedents.get(index):
+            brackets[content[0]] = f"({entity}--{head - first - content[0] + 1}"
+            brackets[content[-1]] = brackets.get(content[-1], entity) + ")"
+        for own, word in enumerate(words):
+            columns, relation = _columns(word)
+            governor, relation = link if first + own == head else (head, relation)
+            misc = "_" if own in spaced else "SpaceAfter=No"
+            if own in brackets:
+                misc = f"Entity={brackets[own]}|{misc}".removesuffix("|_")
+            rows.append(
+                f"{first + own}\t{columns}\t{governor}\t{relation}\t{governor}:{relation}\t{misc}"
+            )
+    text = "".join(
+        f"{word.surface} " if own in phrase.spaced else word.surface
+        for phrase in phrases.values()
+        for own, word in enumerate(phrase.words)
+    )
+    speaker_line = [f"# speaker = {speaker}"] if speaker else []
+    sid = phrases[root].place.sid
+    return [f"# sent_id = {sid}", *speaker_line, f"# text = {text.rstrip()}", *rows, ""]
+
+
+def _phrases(places: Iterable[tuple[int, Place]], lines: list[str]) -> dict[int, _Phrase]:
+    """A sentence's phrases, with their words numbered from 1."""
+    phrases, first = {}, 1
+    for index, place in places:
+        words: list[Word] = []
+        spaced = set()
+        for word in words_of(place, lines):
+            if word.surface.isspace():
+                spaced.add(len(words) - 1)
+            else:
+                words.append(word)
+        content = content_of(words)
+        full = (own for own in reversed(content) if _columns(words[own])[1] == "compound")
+        phrases[index] = _Phrase(place, words, spaced, first, content, next(full, content.start))
+        first += len(words)
+    return phrases
+
+
+def _parent(index: int, phrases: Mapping[int, _Phrase]) -> int | None:
+    """The phrase that this one depends on, passing over any that is only a space."""
+    parent = phrases[index].place.parent
+    while parent is not None and not phrases[parent].words:
+        parent = phrases[parent].place.parent
+    return parent
+
+
+@lru_cache(maxsize=2**15)
+def _columns(word: Word) -> tuple[str, str]:
+    """A word's columns from FORM to FEATS, and how it depends on the head of its phrase."""
+    upos = _UPOS.get(word.subpos) or _UPOS.get(word.pos, "X")
+    xpos = word.pos if word.subpos == "*" else f"{word.pos}-{word.subpos}"
+    form, lemma = ("".join(text.split()) or "_" for text in (word.surface, word.lemma))
+    return f"{form}\t{lemma}\t{upos}\t{xpos}\t_", _INSIDE_PHRASE.get(upos, "compound")
