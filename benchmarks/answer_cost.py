@@ -48,7 +48,7 @@ def cost_of_answers(servers: list[Server], link: str, sets: int) -> float:
     """In milliseconds, after a warm-up."""
 
     def answer(seed: int) -> int:
-        worker = ScriptedWorker(link, seed)
+        worker = ScriptedWorker(link, seed, own_address=True)
         options = worker.start()
         worker.submit(worker.choose(options))
         return len(options)

@@ -2,9 +2,9 @@
 
     python -m benchmarks.rush KWDLC [--postgresql]
 
-They all arrive within the first ten seconds, from one address. Each reads the first page,
-practises, answers a set at about four seconds a question, and is replaced by a newcomer. It fails
-on any error.
+They all arrive within the first ten seconds, each from their own address. Each reads the first
+page, practises, answers a set at about four seconds a question, and is replaced by a newcomer. It
+fails on any error.
 """
 
 import argparse
@@ -26,7 +26,7 @@ FIRST_PAGE = 3  # it takes as long as so many questions
 
 def visit(link: str, seed: int) -> list[float]:
     """One worker's stay. Returns the seconds that each request took."""
-    worker = ScriptedWorker(link, seed)
+    worker = ScriptedWorker(link, seed, own_address=True)
 
     def think(questions: int) -> None:
         worker.connection.close()

@@ -6,11 +6,13 @@ import time
 from collections.abc import Callable
 from http.client import HTTPConnection
 from http.cookies import SimpleCookie
+from ipaddress import IPv4Address
 from urllib.parse import urlencode, urlsplit
 
 Form = list[tuple[str, str]]
 
 _CHECKBOX = re.compile(r'<input type="checkbox" name="([^"]+)" value="([^"]+)"')
+_FIRST_ADDRESS = IPv4Address("198.18.0.1")  # of the range that is set aside for benchmarks
 _CODE = re.compile(r'id="completion-code">([^<]+)<')
 
 
@@ -19,18 +21,22 @@ class HttpError(Exception):
 
 
 class ScriptedWorker:
-    def __init__(self, link: str, seed: int = 0) -> None:
+    """With `own_address`, it seems to come through a proxy from an address that its seed gives."""
+
+    def __init__(self, link: str, seed: int = 0, *, own_address: bool = False) -> None:
         address = urlsplit(link)
         self.link = self.path = address.path
         self.connection = HTTPConnection(address.netloc, timeout=60)
         self.cookies = SimpleCookie()
         self.random = random.Random(seed)
+        self.forwarded = {"X-Forwarded-For": str(_FIRST_ADDRESS + seed)} if own_address else {}
         self.page = ""
         self.latencies: list[float] = []
 
     def open(self, path: str, form: Form | None = None) -> None:
         """Load a page, following redirects."""
         headers = {"Cookie": "; ".join(f"{k}={v.value}" for k, v in self.cookies.items())}
+        headers |= self.forwarded
         if form is not None:
             headers["Content-Type"] = "application/x-www-form-urlencoded"
         method, body = ("GET", None) if form is None else ("POST", urlencode(form).encode())
@@ -73,7 +79,8 @@ class ScriptedWorker:
         form = []
         for name, values in options.items():
             tick = values[0] if self.random.random() < 0.5 else self.random.choice(values)
-            form += [(name, tick), (f"{name}-other", ""), (f"{name}-ms", "9000")]
+            form += [(name, tick), (f"{name}-type", "人"), (f"{name}-ms", "9000")]
+            form += [(f"{name}-other", "父" if tick == values[-1] else "")]
         return form
 
     def submit(self, form: Form) -> str:

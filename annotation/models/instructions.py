@@ -4,8 +4,16 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models.campaigns import Campaign
+from annotation.models.documents import Document
 from annotation.models.questions import Question
 from annotation.models.votes import Worker
+
+# What a worker sees of a question, and of its document.
+POSED_FIELDS = (
+    *("case", "start", "end", "wording", "blank", "hidden_end"),
+    *("excerpt", "excerpt_start", "phrases", "fixed_kinds"),
+)
+LAYOUT_FIELDS = ("turns", "title_end")
 
 
 class Lesson(models.Model):
@@ -22,6 +30,16 @@ class Lesson(models.Model):
     use = models.CharField(_("use as"), max_length=10, choices=Use)
     ticks = models.JSONField()  # the right options
     explanation = models.TextField(_("explanation"), max_length=1000)
+
+    def copy_question(self, question: Question) -> None:
+        self.posed = {
+            "question": {name: getattr(question, name) for name in POSED_FIELDS},
+            "document": {name: getattr(question.document, name) for name in LAYOUT_FIELDS},
+        }
+
+    def copied_question(self) -> Question:
+        """The question as it was copied. It is for showing, and is not a row."""
+        return Question(document=Document(**self.posed["document"]), **self.posed["question"])
 
 
 class Consent(models.Model):

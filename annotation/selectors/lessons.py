@@ -1,125 +1,98 @@
-"""Model-written questions with explained answers, for teaching workers."""
+"""What a campaign's workers are told before they start: examples, practice and consent."""
 
-import re
 from typing import NamedTuple
 
-from django.utils.functional import Promise
-from django.utils.translation import gettext_lazy as _
+from django.db.models import Count
 
-from annotation.models import Campaign, Question
+from annotation.models import Campaign, Lesson, Worker
+from annotation.models.tokens import digest
+from annotation.selectors import built_in_lessons
+from annotation.selectors.built_in_lessons import Explained
 from nlp.questions.records import Kind
 
-_MARK = re.compile(r"\[(?P<option>.+?)\]|(?P<blank>_)|\{(?P<predicate>.+?)\}|(?P<plain>.)")
+
+class ConsentVersion(NamedTuple):
+    version: int
+    text: str
+    workers: int  # who accepted it
 
 
-class Lesson(NamedTuple):
-    case: str
-    marked_text: str  # [option], _ for the blank, and {predicate}
-    answer: Kind | str  # a fixed option, or a phrase's wording
-    explanation: Promise
-
-    @property
-    def question(self) -> Question:
-        question = Question(case=self.case, excerpt="", excerpt_start=0, phrases=[])
-        for mark in _MARK.finditer(self.marked_text):
-            start = len(question.excerpt)
-            question.excerpt += mark["option"] or mark["predicate"] or mark["plain"] or ""
-            if mark["option"]:
-                question.phrases.append([start, len(question.excerpt), None])
-            elif mark["blank"]:
-                question.blank = start
-            elif mark["predicate"]:
-                question.start, question.end = start, len(question.excerpt)
-                question.wording = mark["predicate"]
-        return question
-
-    @property
-    def right_option(self) -> int:
-        question = self.question
-        names = [question.text_at(o.start, o.end) or o.kind for o in question.options]
-        return names.index(self.answer)
+def examples_of(campaign: Campaign) -> list[Explained]:
+    """The examples on the workers' first page: the built-in ones, and then the campaign's own."""
+    built_in = built_in_lessons.PROSE_EXAMPLES, built_in_lessons.DIALOGUE_EXAMPLES
+    return _built_in(campaign, *built_in) + _own(campaign, Lesson.Use.EXAMPLE)
 
 
-EXAMPLES = (
-    Lesson(
-        "ガ",
-        "[弟]は[公園]へ行った。_[夕方]まで{遊んだ}。",
-        "弟",
-        _("When the answer is in the text, choose that phrase."),
-    ),
-    Lesson(
-        "ガ",
-        "_新しい[靴]を{買いました}。",
-        Kind.AUTHOR,
-        _("The writer is talking about themselves."),
-    ),
-    Lesson(
-        "ガ",
-        "_[受付]で[名前]を{書いてください}。",
-        Kind.READER,
-        _("The reader is the one who is asked to do it."),
-    ),
-    Lesson(
-        "ガ",
-        "_[米]を{蒸す}と[餅]の[材料]になる。",
-        Kind.UNSPECIFIED,
-        _("It could be anyone: nobody in particular is meant."),
-    ),
-    Lesson(
-        "ヲ",
-        "[母]が[りんご]をくれた。[私]はすぐに_{食べた}。",
-        "りんご",
-        _("Some questions ask for the object (を)."),
-    ),
-    Lesson(
-        "ニ",
-        "[先生]が[教室]に来た。[私]は_[宿題]を{渡した}。",
-        "先生",
-        _("Some questions ask to whom or where (に)."),
-    ),
-)
+def practice_of(campaign: Campaign) -> list[Explained]:
+    """The questions that a worker answers before their first set. There may be none."""
+    if not campaign.quality_control:
+        return []
+    built_in = built_in_lessons.PROSE_PRACTICE, built_in_lessons.DIALOGUE_PRACTICE
+    return _built_in(campaign, *built_in) + _own(campaign, Lesson.Use.PRACTICE)
 
 
-PRACTICE = (
-    Lesson(
-        "ガ",
-        "[姉]は[駅前]の[花屋]で働いている。_[毎朝][自転車]で{通っている}。",
-        "姉",
-        _("The topic of the sentence before carries on."),
-    ),
-    Lesson(
-        "ガ",
-        "[職人]が古い[時計]を直した。_来月から[博物館]に{展示される}。",
-        "時計",
-        _("In a passive, が marks what it is done to, not who does it."),
-    ),
-    Lesson(
-        "ガ",
-        "[先週]、[引っ越し]をしました。_まだ[荷物]を{片づけています}。",
-        Kind.AUTHOR,
-        _("The writer is talking about themselves."),
-    ),
-    Lesson(
-        "ガ",
-        "[会場]に[駐車場]はありません。_[電車]で{お越しください}。",
-        Kind.READER,
-        _("The reader is the one who is asked to do it."),
-    ),
-    Lesson(
-        "ヲ",
-        "[友人]から[小説]を借りた。[私]は[一晩]で_{読み終えた}。",
-        "小説",
-        _("Some questions ask for the object (を)."),
-    ),
-    Lesson(
-        "ニ",
-        "[庭]に[犬]がいる。[父]は毎朝_[えさ]を{やる}。",
-        "犬",
-        _("Some questions ask to whom or where (に)."),
-    ),
-)
+def explained(lesson: Lesson) -> Explained:
+    return Explained(lesson.copied_question(), tuple(lesson.ticks), lesson.explanation)
 
 
-def lessons_for(campaign: Campaign, lessons: tuple[Lesson, ...]) -> list[Lesson]:
-    """The subject's lessons teach the fixed options, so every campaign has them."""
-    return [lesson for lesson in lessons if lesson.case in ("ガ", *campaign.cases)]
+def needs_practice(campaign: Campaign, worker: Worker) -> bool:
+    """Whether the worker has yet to practise."""
+    if not campaign.quality_control or worker.practice_score is not None:
+        return False
+    return campaign.built_in_lessons or bool(practice_of(campaign))
+
+
+def failed_practice(campaign: Campaign, worker: Worker) -> bool:
+    """Whether the worker missed the pass mark. With every answer right, nobody does."""
+    score = worker.practice_score
+    return score is not None and score < campaign.pass_mark and score < len(practice_of(campaign))
+
+
+def needs_consent(campaign: Campaign, worker: Worker) -> bool:
+    """Whether the campaign has a consent text that the worker has not accepted as it now stands."""
+    if not campaign.consent_text or campaign.simulation:
+        return False
+    return not (worker.id and worker.acceptances.filter(consent__text=campaign.consent_text))
+
+
+def consent_digest(campaign: Campaign) -> str:
+    """Names the present consent text in a form, so that nobody accepts one that they never saw."""
+    return digest(campaign.consent_text)
+
+
+def consent_versions(campaign: Campaign) -> list[ConsentVersion]:
+    """Each consent text that a worker has accepted, oldest first."""
+    versions = campaign.consents.annotate(workers=Count("acceptances")).order_by("version")
+    return [ConsentVersion(*row) for row in versions.values_list(*ConsentVersion._fields)]
+
+
+def _own(campaign: Campaign, use: Lesson.Use) -> list[Explained]:
+    return [explained(lesson) for lesson in campaign.lessons.filter(use=use).order_by("id")]
+
+
+def _built_in(
+    campaign: Campaign, prose: tuple[Explained, ...], dialogue: tuple[Explained, ...]
+) -> list[Explained]:
+    """The lessons for the campaign's main kind of text, and for its cases.
+
+    Those about ガ teach the fixed options, so every campaign has them. With both kinds of text,
+    the rarer one adds its lessons about 著者 and 読者, which are worded differently there.
+    """
+    if not campaign.built_in_lessons:
+        return []
+    main, rarer = (dialogue, prose) if campaign.dialogue_share > 0.5 else (prose, dialogue)
+    lessons = [lesson for lesson in main if lesson.question.case in ("ガ", *campaign.cases)]
+    if 0 < campaign.dialogue_share < 1:
+        lessons += [
+            lesson
+            for lesson in rarer
+            if lesson.question.kinds[lesson.ticks[0]] in (Kind.AUTHOR, Kind.READER)
+        ]
+    return lessons
+
+
+PRACTICE = ()
+
+
+def lessons_for(campaign: Campaign, _lessons: object) -> list[Explained]:
+    return []

@@ -1,8 +1,6 @@
-"""A question as people see it: the marked text, the prompt, and the options' labels."""
+"""A question as people see it: the marked passage, the prompt, and the options' labels."""
 
 from functools import cache
-from html import escape
-from itertools import pairwise
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
@@ -10,13 +8,15 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Question
-from nlp.questions.records import FIXED_OPTIONS, Kind, Option
+from annotation.web.passages import passage_of, shown_turns, speaker_of
+from nlp.document import Turn
+from nlp.questions.records import Kind, Option
 
-PARTICLES = {"ガ": "が", "ヲ": "を", "ニ": "に"}
+# The predicate is quoted as it is written, so these must read well around any form of it.
 PROMPTS = {
-    "ガ": _("Who or what is the subject of 「%(predicate)s」?"),
-    "ヲ": _("Who or what is the object of 「%(predicate)s」?"),
-    "ニ": _("To whom, to what or where does 「%(predicate)s」 go?"),
+    "ガ": _("What is the subject (が) of 「%(predicate)s」?"),
+    "ヲ": _("What is the object (を) of 「%(predicate)s」?"),
+    "ニ": _("What is the recipient or place (に) of 「%(predicate)s」?"),
 }
 FIXED_LABELS = {
     Kind.AUTHOR: _("I (the author)"),
@@ -25,63 +25,70 @@ FIXED_LABELS = {
     Kind.NONE: _("Nothing fits the blank"),
     Kind.OTHER: _("Other"),
 }
+DIALOGUE_LABELS = {
+    Kind.AUTHOR: _("%(name)s (the speaker)"),
+    Kind.READER: _("%(name)s (the listener)"),
+}
+MOST_LISTENERS = 3  # that one label names
 
 
 class Choice(NamedTuple):
     number: int
     kind: Kind
     label: str
+    person: str = ""  # in a dialogue, the name that 著者 or 読者 stands for
 
 
 class Card(NamedTuple):
     passage: SafeString
     prompt: str
-    choices: list[Choice]
+    choices: tuple[Choice, ...]
 
 
 def card_of(question: Question) -> Card:
-    phrases = [
-        Choice(number, Kind.PHRASE, question.text_at(start, end))
-        for number, (start, end, _phrase) in enumerate(question.phrases)
-    ]
-    return Card(
-        passage=_passage(question),
-        prompt=PROMPTS[question.case] % {"predicate": question.wording},
-        choices=[*phrases, *_fixed_choices(len(phrases), get_language())],
+    """It reads the turns and the title of the question's document, but not its text."""
+    people = _people(question)
+    choices = (
+        Choice(number, option.kind, _label(question, option, people), people.get(option.kind, ""))
+        for number, option in enumerate(question.options)
     )
+    prompt = PROMPTS[question.case] % {"predicate": question.wording}
+    return Card(passage_of(question), prompt, tuple(choices))
 
 
 def label_of(question: Question, option: Option) -> str:
+    return _label(question, option, _people(question))
+
+
+def _label(question: Question, option: Option, people: dict[Kind, str]) -> str:
     if option.kind == Kind.PHRASE:
         return question.text_at(option.start, option.end)
-    return str(FIXED_LABELS[option.kind])
+    if option.kind in people:
+        return DIALOGUE_LABELS[option.kind] % {"name": people[option.kind]}
+    return _fixed_label(option.kind, get_language())
 
 
 @cache
-def _fixed_choices(first: int, language: str) -> list[Choice]:
-    return [
-        Choice(number, option.kind, str(FIXED_LABELS[option.kind]))
-        for number, option in enumerate(FIXED_OPTIONS, first)
-    ]
+def _fixed_label(kind: Kind, _language: str) -> str:
+    return str(FIXED_LABELS[kind])
 
 
-def _passage(question: Question) -> SafeString:
-    edges = {question.excerpt_start, question.excerpt_start + len(question.excerpt)}
-    edges |= {question.blank, question.start, question.end}
-    option_at: dict[int, int] = {}
-    for number, (start, end, _phrase) in enumerate(question.phrases):
-        edges |= {start, end}
-        option_at |= dict.fromkeys(range(start, end), number)
-    html = ""
-    for start, end in pairwise(sorted(edges)):
-        text = escape(question.text_at(start, end))
-        if start == question.blank:
-            particle = PARTICLES[question.case]
-            html += f'<span class="gap">（<span class="blank">＿＿</span>）{particle}</span>'
-        if question.start <= start < question.end:
-            html += f'<strong class="predicate">{text}</strong>'
-        elif start in option_at:
-            html += f'<span class="phrase" data-option="{option_at[start]}">{text}</span>'
-        else:
-            html += text
-    return SafeString(f'<p class="passage" lang="ja">{html}</p>')
+def _people(question: Question) -> dict[Kind, str]:
+    """In a dialogue, who says the predicate and to whom.
+
+    The listeners are the others who speak in the passage, or else the nearest other speaker.
+    """
+    speaker = speaker_of(question)
+    if speaker is None:
+        return {}
+
+    def others_by_distance(turns: list[Turn]) -> list[str]:
+        nearest_first = sorted(turns, key=lambda turn: abs(turn.start - question.start))
+        return list(dict.fromkeys(t.speaker for t in nearest_first if t.speaker != speaker))
+
+    listeners = others_by_distance(shown_turns(question))[:MOST_LISTENERS]
+    if not listeners:
+        listeners = others_by_distance([Turn(*turn) for turn in question.document.turns])[:1]
+    if not listeners:
+        return {Kind.AUTHOR: speaker}
+    return {Kind.AUTHOR: speaker, Kind.READER: "／".join(sorted(listeners))}

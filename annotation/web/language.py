@@ -13,6 +13,7 @@ View = Callable[[HttpRequest], HttpResponse]
 
 
 def choose_language(get_response: View) -> View:
+    """The middleware that sets each request's language."""
     codes = dict(settings.LANGUAGES)
 
     def middleware(request: HttpRequest) -> HttpResponse:

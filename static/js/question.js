@@ -102,6 +102,6 @@ export class Question {
     if (kind === "phrase") return box.nextElementSibling.textContent;
     if (kind === "other") return this.otherText.value.trim();
     if (kind === "unspecified") return READ_AS[this.unspecifiedType] ?? "誰か・何か";
-    return READ_AS[kind];
+    return box.dataset.person ?? READ_AS[kind];
   }
 }

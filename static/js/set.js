@@ -1,6 +1,6 @@
 // A set, one question at a time. Without this script it is one long form.
 
-import { restoreDraft, saveDraft } from "./drafts.js";
+import { restoreDraft, saveDraft, watchDraft } from "./drafts.js";
 import { confirms, Question } from "./question.js";
 
 const SEND_TIMEOUT_MS = 30000;
@@ -17,19 +17,32 @@ let step = firstRefused >= 0 ? firstRefused : restoreDraft(form);
 let shownAt = performance.now();
 const questions = cards.map((card) => new Question(card.querySelector(".question")));
 
-// Adds the time since the last call to the question on show, and saves.
-function record() {
+// Adds the time since the last call to the question on show.
+function recordTime() {
   const field = questions[step].fieldset.querySelector("[type=hidden]");
   const now = performance.now();
-  if (shownAt !== null) field.value = Math.round(Number(field.value) + now - shownAt);
+  if (shownAt !== null) {
+    field.value = Math.round(Number(field.value) + now - shownAt);
+    saveDraft([field]);
+  }
   shownAt = document.hidden ? null : now;
-  saveDraft(form, step);
+}
+
+// Takes over what another tab has answered, and the step that it is on.
+function catchUp() {
+  const savedStep = restoreDraft(form);
+  questions.forEach((question) => question.draw());
+  if (savedStep !== step) show(savedStep);
+}
+
+function goTo(newStep) {
+  recordTime();
+  saveDraft([], newStep);
+  show(newStep);
 }
 
 function show(newStep) {
-  record();
   step = newStep;
-  saveDraft(form, step);
   cards.forEach((card, number) => (card.hidden = number !== step));
   steps.querySelector("progress").value = step + 1;
   steps.querySelector("span").textContent = `${step + 1} / ${cards.length}`;
@@ -44,13 +57,14 @@ function answered(question) {
   let error = "";
   if (!question.ticked.length) error = form.dataset.unanswered;
   else if (question.has("unspecified") && !question.unspecifiedType) error = form.dataset.untyped;
+  else if (question.has("other") && !question.otherText.value.trim()) error = form.dataset.unwritten;
   question.error = error;
   if (error) question.fieldset.querySelector(".error").scrollIntoView({ block: "nearest" });
   return !error;
 }
 
 async function sendAnswers() {
-  record();
+  recordTime();
   if (!("sendsInBackground" in form.dataset)) return form.submit();
   send.disabled = true;
   offline.hidden = true;
@@ -68,25 +82,34 @@ async function sendAnswers() {
 
 function advance() {
   if (!answered(questions[step]) || send.disabled) return;
-  if (step < cards.length - 1) return show(step + 1);
+  if (step < cards.length - 1) return goTo(step + 1);
   const unanswered = questions.findIndex((question) => !answered(question));
-  if (unanswered >= 0) show(unanswered);
+  if (unanswered >= 0) goTo(unanswered);
   else sendAnswers();
 }
 
-back.addEventListener("click", () => show(step - 1));
+back.addEventListener("click", () => goTo(step - 1));
 next.addEventListener("click", advance);
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   advance();
 });
-form.addEventListener("input", record);
-document.addEventListener("visibilitychange", record);
+form.addEventListener("input", ({ target }) => {
+  recordTime();
+  saveDraft(target.closest(".question").querySelectorAll("input"), step);
+});
+document.querySelectorAll("#refused a").forEach((link) => {
+  const position = questions.findIndex(({ fieldset }) => `#${fieldset.id}` === link.hash);
+  link.addEventListener("click", () => goTo(position));
+});
+watchDraft(catchUp);
+document.addEventListener("visibilitychange", recordTime);
 document.addEventListener("keydown", (event) => {
   if (confirms(event)) advance();
   else questions[step].press(event);
 });
 
 questions.forEach((question) => question.showKeys());
+form.classList.add("stepwise");
 steps.hidden = document.getElementById("how").hidden = false;
-show(step);
+goTo(step);

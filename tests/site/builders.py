@@ -10,6 +10,7 @@ from annotation.services import campaigns
 from annotation.services.jobs.runner import see_through
 from annotation.services.texts.uploads import upload_files
 from annotation.services.voting.answers import Answer, submit_set
+from annotation.services.voting.practice import record_practice
 from annotation.services.voting.sets import start_set
 
 # The options of the question that `knp_document` gives.
@@ -48,6 +49,13 @@ EOS
 """
 
 
+DIALOGUE = """Aさん：弟さんは元気ですか？
+Bさん：はい。毎日公園で走っています。
+Aさん：私も走りたいです。
+Bさん：明日一緒に行きましょう。
+"""
+
+
 def knp_corpus(documents):
     return "".join(map(knp_document, range(documents)))
 
@@ -74,8 +82,16 @@ def open_campaign(user, questions, expert=False, **settings):
     return campaigns.set_state(campaign=campaign, user=user, state=Campaign.State.OPEN)
 
 
-def start(campaign, worker=None):
-    return start_set(campaign_id=campaign.id, worker_key=worker or f"worker {next(_names)}")
+def start(campaign, worker=None, address=""):
+    key = worker or f"worker {next(_names)}"
+    return start_set(campaign_id=campaign.id, worker_key=key, address=address)
+
+
+def start_practised(campaign, worker=None, address=""):
+    """Start a set with quality control on, as a worker who has passed the practice."""
+    key = worker or f"worker {next(_names)}"
+    record_practice(campaign=campaign, worker_key=key, score=4)
+    return start(campaign, key, address)
 
 
 def submit(vote_set, *ticks, **details):

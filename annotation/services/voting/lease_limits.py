@@ -1,8 +1,7 @@
-"""Keeping one client from reserving a whole campaign.
+"""Keeping one network address from reserving a whole campaign.
 
-Nobody is refused for their address, since many honest workers may share one. Instead, when
-nothing is left, an address with very many sets in hand gives up its oldest lease to another. If
-that set is answered after all, it is a late answer: stored, and paid.
+When nothing is left, an address with very many sets in hand gives up its oldest lease to a worker
+from elsewhere. If that set is answered after all, it is a late answer: stored, and paid.
 """
 
 from django.db.models import Count
@@ -11,12 +10,16 @@ from annotation.models import Campaign
 from annotation.services.voting import places
 
 
-def reclaim_lease(campaign: Campaign, for_client: str) -> bool:
-    """Whether a lease was ended. A last question's own workers are never too many."""
+def reclaim_lease(campaign: Campaign, for_address: str) -> bool:
+    """End a lease of the address that has too many, and return whether there was one.
+
+    An address may always hold as many as one question has places, so that the workers who share
+    it can finish the last question. Call it under the campaign's lock.
+    """
     leases = campaign.sets.filter(expires__isnull=False)
     held = dict(leases.values_list("address").annotate(Count("id")))
-    too_many = max(campaign.quota, 2 * (held.get(for_client, 0) + 1))
-    if max(held.values(), default=0) <= too_many:
+    allowed = max(campaign.quota, 2 * (held.get(for_address, 0) + 1))
+    if max(held.values(), default=0) <= allowed:
         return False
     oldest = leases.filter(address=max(held, key=held.__getitem__)).earliest("expires")
     places.end_leases(campaign, leases.filter(id=oldest.id))

@@ -1,135 +1,199 @@
-"""Giving a worker a set."""
+"""Giving a worker a set of questions, with a lease on a place in each."""
 
 import random
 from datetime import timedelta
 from enum import Enum, auto
+from typing import NamedTuple
 
+from django.db.models import F, Sum
 from django.utils import timezone
 
-from annotation.models import Campaign, Question, VoteSet, Worker, sql, statements
+from annotation.models import Campaign, PaidLink, Question, VoteSet, Worker
 from annotation.models.questions import HAS_ROOM
 from annotation.models.tokens import address_digest
-from annotation.selectors.workers import has_voted, skills_of, worker_with_key
+from annotation.selectors.checks import choose_check
+from annotation.selectors.lessons import failed_practice, needs_consent, needs_practice
+from annotation.selectors.offers import Offers, given_to_aliases
+from annotation.selectors.workers import worker_with_key
 from annotation.services.voting import places
 from annotation.services.voting.lease_limits import reclaim_lease
-from annotation.services.voting.screening import screen
-from nlp.aggregation.stopping import turned_away
-
-CHECKS_IN_USE = 10  # few enough that each is met often, and a bad one is soon retired
+from annotation.services.voting.screening import may_continue
 
 
 class NoSet(Enum):
+    """Why a worker gets no set."""
+
     NOT_OPEN = auto()
     NOTHING_LEFT = auto()
+    NEEDS_CONSENT = auto()
     NEEDS_PRACTICE = auto()
     TURNED_AWAY = auto()
     LINK_USED = auto()
 
 
+class Arrival(NamedTuple):
+    """A worker who has pressed Start."""
+
+    worker: Worker  # a newcomer is not saved yet
+    address: str  # its digest
+    price: int  # of their set
+    link: PaidLink | None  # None for the shared link
+
+
 def start_set(*, campaign_id: int, worker_key: str, address: str = "") -> VoteSet | NoSet:
-    """The set that this worker should answer now.
-
-    A set they have not submitted comes first: as it is while its lease lasts, and under a new
-    lease while any of its questions has room. No question is therefore in two sets of one worker.
-    """
+    """The set that a worker who comes by the shared link should answer now."""
     with places.locked(campaign_id) as campaign:
-        places.end_overdue_leases(campaign)
         worker = worker_with_key(campaign, worker_key)
-        unfinished = list(worker.sets.filter(submitted=None)) if worker.id else []
-        if in_hand := [vote_set for vote_set in unfinished if vote_set.expires]:
-            return in_hand[0]
-        if campaign.state != Campaign.State.OPEN:
-            return NoSet.NOT_OPEN
-        if worker.id and not _is_welcome(campaign, worker):
-            return NoSet.TURNED_AWAY
-        client = address_digest(campaign.id, address)
-        outcome = _offer(campaign, worker, unfinished, client)
-        if outcome == NoSet.NOTHING_LEFT and _is_full(campaign) and reclaim_lease(campaign, client):
-            return _offer(campaign, worker, unfinished, client)
-        return outcome
+        digest = address_digest(campaign.id, address)
+        return give_set(campaign, Arrival(worker, digest, campaign.price_per_set, link=None))
 
 
-def _offer(
-    campaign: Campaign, worker: Worker, unfinished: list[VoteSet], client: str
-) -> VoteSet | NoSet:
-    if not is_within_budget(campaign):
-        return NoSet.NOTHING_LEFT
-    elsewhere = _given_to_aliases(worker)
-    for vote_set in unfinished:
-        if elsewhere.isdisjoint(vote_set.question_ids) and (open_ids := _with_room(vote_set)):
-            return _lease(campaign, vote_set, open_ids, client)
+def give_set(campaign: Campaign, arrival: Arrival) -> VoteSet | NoSet:
+    """The worker's unfinished set from this link, whatever has happened since, or else a new one.
 
-    pending = {question_id for vote_set in unfinished for question_id in vote_set.question_ids}
-    unseen = campaign.id, pending | elsewhere, worker.id
-    checks = campaign.checks_per_set and sql.run(statements.UNSEEN_CHECKS, *unseen, CHECKS_IN_USE)
-    check = random.choice(checks) if checks else None
-    chosen = sorted(sql.run(statements.UNSEEN_WITH_ROOM, *unseen, campaign.set_size - bool(check)))
-    if not chosen:
-        return NoSet.NOTHING_LEFT
-    if campaign.quality_control and worker.practice_score is None:
-        return NoSet.NEEDS_PRACTICE
-    if not worker.id:
-        worker.save()
-    vote_set = VoteSet(
-        campaign=campaign,
-        worker=worker,
-        question_ids=_in_order(chosen, check),
-        check_id=check[0] if check else None,
-    )
-    return _lease(campaign, vote_set, [question_id for question_id, _ in chosen], client)
+    No question is ever in two sets of one worker. Call it under the campaign's lock.
+    """
+    places.end_overdue_leases(campaign)
+    worker = arrival.worker
+    unfinished = list(worker.sets.filter(submitted=None)) if worker.id else []
+    link_id = arrival.link.id if arrival.link else None
+    if own := [vote_set for vote_set in unfinished if vote_set.paid_link_id == link_id]:
+        latest = max(own, key=lambda vote_set: (vote_set.expires is not None, vote_set.id))
+        if not latest.expires:
+            _renew_lease(campaign, arrival, latest)
+        return latest
+    if refusal := _judge(campaign, worker):
+        return refusal
+    if needs_consent(campaign, worker):
+        return NoSet.NEEDS_CONSENT
 
-
-def _is_full(campaign: Campaign) -> bool:
-    return not is_within_budget(campaign) or not campaign.questions.filter(HAS_ROOM).exists()
+    _pass_link_on(campaign, arrival)
+    given = given_to_aliases(worker).union(*(vote_set.question_ids for vote_set in unfinished))
+    outcome = _new_set(campaign, arrival, given)
+    if (
+        outcome == NoSet.NOTHING_LEFT
+        and _is_full(campaign, arrival.price)
+        and reclaim_lease(campaign, arrival.address)
+    ):
+        return _new_set(campaign, arrival, given)
+    return outcome
 
 
-def _is_welcome(campaign: Campaign, worker: Worker) -> bool:
-    if worker.state == Worker.State.ACTIVE and campaign.quality_control:
-        if has_voted(worker) and screen(campaign, [worker.id]):
-            return False
-        if worker.practice_score is not None and worker.practice_score < campaign.pass_mark:
-            return False
-        if campaign.rule == Campaign.Rule.ADAPTIVE:
-            return not turned_away(worker.id, skills_of(campaign, [worker.id]))
-    return not worker.is_barred
-
-
-def is_within_budget(campaign: Campaign) -> bool:
+def is_within_budget(campaign: Campaign, price: int | None = None) -> bool:
+    """Whether one more set can be paid for, beside those that are done or in hand."""
     if campaign.budget is None:
         return True
-    ((owed,),) = sql.run(statements.YEN_OWED, campaign.id)
-    return bool(owed + campaign.price_per_set <= campaign.budget)
+    leases = campaign.sets.filter(expires__isnull=False)
+    in_hand = leases.aggregate(yen=Sum("price", default=0))["yen"]
+    spent = Campaign.objects.values_list("spent", flat=True).get(id=campaign.id)
+    price = campaign.price_per_set if price is None else price
+    return bool(spent + in_hand + price <= campaign.budget)
 
 
-def _with_room(vote_set: VoteSet) -> list[int]:
-    ids = set(vote_set.question_ids) - {vote_set.check_id}
-    return list(Question.objects.filter(HAS_ROOM, id__in=ids).values_list("id", flat=True))
+def refusal_for(campaign: Campaign, worker: Worker) -> NoSet | None:
+    """Why the worker would get no new set, as far as is known before they press Start."""
+    if worker.is_barred or worker.state == Worker.State.HURRIED:
+        return NoSet.TURNED_AWAY
+    if worker.state == Worker.State.ACTIVE and failed_practice(campaign, worker):
+        return NoSet.TURNED_AWAY
+    return None if campaign.state == Campaign.State.OPEN else NoSet.NOT_OPEN
 
 
-def _given_to_aliases(worker: Worker) -> set[int]:
-    """The questions that the same person has answered, or has in hand, as another worker."""
-    if not worker.person_id:
-        return set()
-    sets = VoteSet.objects.filter(worker__person=worker.person_id).exclude(worker=worker)
-    given = sets.exclude(submitted=None, expires=None).values_list("question_ids", flat=True)
-    return {question_id for question_ids in given for question_id in question_ids}
+def _judge(campaign: Campaign, worker: Worker) -> NoSet | None:
+    """Why the worker gets no new set, with their latest answers screened first."""
+    if worker.id and not may_continue(campaign, worker):
+        return NoSet.TURNED_AWAY
+    return refusal_for(campaign, worker)
+
+
+def _is_full(campaign: Campaign, price: int) -> bool:
+    return not is_within_budget(campaign, price) or not campaign.questions.filter(HAS_ROOM).exists()
+
+
+def _pass_link_on(campaign: Campaign, arrival: Arrival) -> None:
+    """End the lease of whoever had the one-use link before: they gave the task up."""
+    if arrival.link:
+        places.end_leases(campaign, arrival.link.sets.all())
+
+
+def _renew_lease(campaign: Campaign, arrival: Arrival, vote_set: VoteSet) -> None:
+    """Hold again what places are still free. With none, the set can be answered all the same."""
+    if _judge(campaign, arrival.worker):
+        return
+    _pass_link_on(campaign, arrival)
+    offers = Offers(campaign, arrival.worker, arrival.address, given_to_aliases(arrival.worker))
+    with_room = offers.with_room_among(set(vote_set.question_ids) - {vote_set.check_id})
+    if with_room and is_within_budget(campaign, vote_set.price):
+        _lease(campaign, arrival, vote_set, [offer.question_id for offer in with_room])
+
+
+def _new_set(campaign: Campaign, arrival: Arrival, given: set[int]) -> VoteSet | NoSet:
+    """A set of questions that have room.
+
+    Who comes by a one-use link cannot come back later, so their set is filled up with questions
+    whose places are all held. Those answers are spares.
+    """
+    worker = arrival.worker
+    if not is_within_budget(campaign, arrival.price):
+        return NoSet.NOTHING_LEFT
+    offers = Offers(campaign, worker, arrival.address, given)
+    with_room = offers.with_room(campaign.set_size)
+    missing = campaign.set_size - len(with_room)
+    chosen = with_room + (offers.fully_held(missing) if arrival.link and missing else [])
+    if not chosen:
+        _note_crowding(campaign, worker, arrival.address, given)
+        return NoSet.NOTHING_LEFT
+    if needs_practice(campaign, worker):
+        return NoSet.NEEDS_PRACTICE
+
+    check = choose_check(campaign, worker.id, given, [offer.question_id for offer in chosen])
+    if check:
+        chosen = chosen[: campaign.set_size - 1]
+        Question.with_made_checks.filter(id=check.question_id, started=False).update(started=True)
+    vote_set = VoteSet(
+        campaign=campaign,
+        paid_link=arrival.link,
+        price=arrival.price,
+        question_ids=_in_order([(o.question_id, o.document_id) for o in chosen], check),
+        check_id=check.question_id if check else None,
+    )
+    _lease(campaign, arrival, vote_set, [o.question_id for o in chosen if o in with_room])
+    return vote_set
+
+
+def _note_crowding(campaign: Campaign, worker: Worker, address: str, given: set[int]) -> None:
+    """Remember a worker who gets nothing only because of their address, to tell the manager."""
+    if address and Offers(campaign, worker, "", given).with_room(1):
+        worker.address, worker.crowded_out = address, True
+        worker.save()
 
 
 def _in_order(chosen: list[tuple[int, int]], check: tuple[int, int] | None) -> list[int]:
-    """Each document's questions together and as in its text, with the check anywhere between."""
-    documents = list(dict.fromkeys(document_id for _, document_id in chosen))
+    """The ids of (question, document) pairs in the order shown.
+
+    Each document's questions are together and as in its text, with the check anywhere between.
+    """
+    documents = list(dict.fromkeys(document_id for _, document_id in sorted(chosen)))
     if check and check[1] not in documents:
         documents.insert(random.randint(0, len(documents)), check[1])
     questions = [*chosen, check] if check else chosen
     return [pk for pk, _ in sorted(questions, key=lambda q: (documents.index(q[1]), q[0]))]
 
 
-def _lease(campaign: Campaign, vote_set: VoteSet, question_ids: list[int], client: str) -> VoteSet:
-    sql.run(statements.HOLD_PLACES, question_ids)
-    if vote_set.check_id:
-        sql.run(statements.MARK_STARTED, vote_set.check_id)
-    vote_set.address, vote_set.price = client, campaign.price_per_set
-    vote_set.held_ids = question_ids
+def _lease(campaign: Campaign, arrival: Arrival, vote_set: VoteSet, held_ids: list[int]) -> None:
+    """Hold a place in each of `held_ids` until the time limit, and save the set and its worker."""
+    worker = arrival.worker
+    if not worker.id or worker.crowded_out or worker.address != arrival.address:
+        worker.address, worker.crowded_out = arrival.address, False
+        worker.save(update_fields=["address", "crowded_out"] if worker.id else None)
+    Question.objects.filter(id__in=held_ids).update(held=F("held") + 1, started=True)
+    vote_set.worker, vote_set.address = worker, arrival.address
+    vote_set.held_ids = sorted(held_ids)
     vote_set.expires = timezone.now() + timedelta(minutes=campaign.time_limit)
     vote_set.save()
-    return vote_set
+
+
+def mark_shown(*, vote_set: VoteSet) -> None:
+    """Note when a set's page is first sent. A worker's speed is measured from then."""
+    if vote_set.shown is None:
+        VoteSet.objects.filter(id=vote_set.id, shown=None).update(shown=timezone.now())

@@ -1,22 +1,28 @@
-"""Reading a set's form. Fields are named by position, which tells nothing about a question."""
+"""The form in which questions are answered: each question's HTML, and reading what was sent.
 
+Fields are named by position, which tells nothing about a question.
+"""
+
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.http import QueryDict
+from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext as _
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Question
-from annotation.services.voting.answers import Answer
-from annotation.web.cards import card_of
-from annotation.web.workers.fieldset import OTHER_TEXT_LENGTH, fieldset
+from annotation.services.voting.answers import NO_SUCH_OPTION, OTHER_TEXT_LENGTH, Answer, fault_in
+from annotation.web.cards import Card, card_of
 from nlp.questions.records import UNSPECIFIED_TYPES, Kind
 
 LONGEST_MILLISECONDS = 24 * 3600 * 1000
+TYPE_LABELS = _("a person"), _("a thing"), _("a situation")
 
 
 class Field(NamedTuple):
-    """One question of the form, with what the worker has entered so far."""
+    """One question of the form, with what has been entered so far."""
 
     name: str
     question: Question
@@ -25,12 +31,27 @@ class Field(NamedTuple):
 
     @property
     def html(self) -> SafeString:
-        return fieldset(self.name, card_of(self.question), self.answer, self.error)
+        return _fieldset(self.name, card_of(self.question), self.answer, self.error, get_language())
 
 
 def read_form(questions: list[Question], data: QueryDict | None = None) -> list[Field]:
+    """A field for each question: empty, or with the answer in `data` and what is wrong with it."""
     fields = [Field(f"q{position}", question) for position, question in enumerate(questions, 1)]
     return fields if data is None else [_filled(field, data) for field in fields]
+
+
+@lru_cache(maxsize=1024)
+def _fieldset(name: str, card: Card, answer: Answer, error: str, _language: str) -> SafeString:
+    """Render a question. The HTML is kept, since the next workers get the same questions."""
+    context = {
+        "name": name,
+        "card": card,
+        "answer": answer,
+        "error": error,
+        "types": zip(UNSPECIFIED_TYPES, TYPE_LABELS, strict=True),
+        "other_length": OTHER_TEXT_LENGTH,
+    }
+    return render_to_string("workers/question.html", context)
 
 
 def _filled(field: Field, data: QueryDict) -> Field:
@@ -46,20 +67,13 @@ def _filled(field: Field, data: QueryDict) -> Field:
         unspecified_type = ""
     milliseconds = _milliseconds(data.get(f"{field.name}-ms", ""))
 
-    error = ""
-    if any(value not in offered for value in sent):
-        error = _("That is not one of this question's options. Please choose again.")
-    elif not ticks:
-        error = _("Please choose at least one option.")
-    elif len(other_text) > OTHER_TEXT_LENGTH:
-        error = _("Please keep your text within %(limit)s characters.")
-        error %= {"limit": OTHER_TEXT_LENGTH}
     answer = Answer(tuple(sorted(ticks)), unspecified_type, other_text, milliseconds)
+    error = fault_in(answer, kinds) if offered.keys() >= set(sent) else str(NO_SUCH_OPTION)
     return field._replace(answer=answer, error=error)
 
 
 def _milliseconds(value: str) -> int | None:
-    """A timing is never a reason to refuse an answer."""
+    """The time that the browser measured, or None: a bad one is no reason to refuse an answer."""
     try:
         milliseconds = int(value)
     except ValueError:

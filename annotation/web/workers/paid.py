@@ -1,4 +1,4 @@
-"""Coming from a marketplace. These pages never show the campaign's own link."""
+"""The pages of one-use links and of a study. They never show the campaign's shared link."""
 
 import re
 
@@ -7,62 +7,78 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from annotation.models import PaidLink, Study
+from annotation.models import PaidLink, Study, Worker
 from annotation.selectors.orders import participant_link
 from annotation.selectors.sets import paid_link_at
-from annotation.services.marketplaces.paid_links import (
-    admit_participant,
-    standing_outcome,
-    start_paid_set,
-)
-from annotation.web.workers import steps
+from annotation.services.marketplaces.paid_links import admit_participant, start_paid_set
+from annotation.services.voting.sets import NoSet, refusal_for
 from annotation.web.workers.address import address_of
+from annotation.web.workers.entrance import (
+    COOKIE,
+    NOT_NOW,
+    Entrance,
+    next_page,
+    take_consent,
+    welcome_page,
+)
+from annotation.web.workers.frames import framed, worker_page
+from annotation.web.workers.practice import practice_page
 
 PARTICIPANT = re.compile(r"[\w.@+=-]{1,100}", re.ASCII)  # a placeholder left unfilled is not one
 NO_PARTICIPANT = _("This link lacks your participant id. Open it from the site that sent you here.")
 
 
-@steps.worker_page
+@worker_page
 def paid_link(request: HttpRequest, token: str) -> HttpResponse:
     return _enter(request, paid_link_at(token))
 
 
-@steps.worker_page
+@worker_page
 def practice(request: HttpRequest, token: str) -> HttpResponse:
-    link = paid_link_at(token)
-    key = _worker_key(request, link)
-    return steps.practice_page(request, link.campaign, key, _entrance(link), paid=True)
+    return practice_page(request, _entrance(request, paid_link_at(token)))
 
 
-@steps.worker_page
+@worker_page
 def study(request: HttpRequest, link: str) -> HttpResponse:
-    """From Start on, the participant's own link takes the place of their id in the address."""
+    """A study's first page. From Start on, the participant has a one-use link of their own."""
     study = get_object_or_404(Study, link=link)
     participant = request.GET.get(study.id_parameter, "").strip()
     if not PARTICIPANT.fullmatch(participant):
-        return steps.apology(request, NO_PARTICIPANT, status=400)
+        context = {"heading": str(NOT_NOW), "message": str(NO_PARTICIPANT)}
+        return framed(request, "workers/sorry.html", "", status=400, **context)
     if request.method == "POST":
         return _enter(request, admit_participant(study=study, participant=participant))
     if own := participant_link(study, participant):
-        return redirect(_entrance(own))
-    return steps.welcome_page(request, study.campaign)
+        return redirect("paid-link", own.token)
+    return _first_page(request, Entrance(study.campaign, request.path, None, paid=True), Worker())
 
 
 def _enter(request: HttpRequest, link: PaidLink) -> HttpResponse:
-    key = _worker_key(request, link)
-    if request.method == "POST" and key:
-        outcome = start_paid_set(link=link, worker_key=key, address=address_of(request))
-    elif standing := standing_outcome(link.campaign, link, key or ""):
-        outcome = standing
-    else:
-        return steps.welcome_page(request, link.campaign)
-    return steps.next_page(request, outcome, _entrance(link), paid=True)
+    """Start, or for someone who has started before, go back to their set or its code."""
+    entrance = _entrance(request, link)
+    if request.method == "POST" and entrance.key:
+        take_consent(request, link.campaign, entrance.key)
+        return _start(request, link, entrance, entrance.key)
+    worker, sets = entrance.worker, list(link.sets.all())
+    if entrance.key and any(vote_set.worker_id == worker.id for vote_set in sets):
+        return _start(request, link, entrance, entrance.key)
+    if any(vote_set.code for vote_set in sets):
+        return next_page(request, entrance, NoSet.LINK_USED)
+    return _first_page(request, entrance, worker)
 
 
-def _worker_key(request: HttpRequest, link: PaidLink) -> str | None:
-    """A participant is one worker in every browser."""
-    return link.token if link.participant else request.COOKIES.get(steps.COOKIE)
+def _start(request: HttpRequest, link: PaidLink, entrance: Entrance, key: str) -> HttpResponse:
+    outcome = start_paid_set(link=link, worker_key=key, address=address_of(request))
+    return next_page(request, entrance, outcome)
 
 
-def _entrance(link: PaidLink) -> str:
-    return reverse("paid-link", args=[link.token])
+def _first_page(request: HttpRequest, entrance: Entrance, worker: Worker) -> HttpResponse:
+    if refusal := refusal_for(entrance.campaign, worker):
+        return next_page(request, entrance, refusal)
+    return welcome_page(request, entrance, worker)
+
+
+def _entrance(request: HttpRequest, link: PaidLink) -> Entrance:
+    """A study's participant is one worker in every browser."""
+    key = link.token if link.participant else request.COOKIES.get(COOKIE)
+    return Entrance(link.campaign, reverse("paid-link", args=[link.token]), key, paid=True)

@@ -1,13 +1,17 @@
 import re
+from datetime import timedelta
 
 import pytest
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 
 from annotation.models import Vote, VoteSet, Worker
 from annotation.services.campaigns import change_settings, set_state
+from annotation.services.voting.workers import block_worker
 from tests.site import builders
-from tests.site.builders import OTHER, SISTER, UNSPECIFIED
+from tests.site.builders import NONE, OTHER, SISTER, UNSPECIFIED
+from tests.site.marketplace import new_links
 
 
 def begin(campaign, **headers):
@@ -37,7 +41,7 @@ def test_a_question_reads_as_in_the_paper_and_in_english_on_request(make_campaig
     browser, page = begin(make_campaign(1))
     text = re.sub(r"<[^>]+>", "", page.text)
     assert "兄と妹が本0を買った。（＿＿）が読んだ。" in text
-    assert "何（誰）が「読んだ」" in text
+    assert "「読んだ」の「誰が・何が」にあたるものは？" in text
     labels = re.findall(r'type="checkbox"[^>]*><span[^>]*>([^<]+)', page.text)
     assert labels == [
         *("兄", "妹", "本0", "わたし（著者）", "あなた（読者）"),
@@ -118,12 +122,86 @@ def test_a_kept_first_page_follows_the_settings(make_campaign, client):
     assert "&lt;slot&gt;" in client.get(f"/w/{campaign.link}/").text
 
 
-def test_in_a_pause_the_link_gives_back_a_set_in_hand_and_no_other(make_campaign):
-    campaign = make_campaign()
-    (working, page), (finished, other) = begin(campaign), begin(campaign)
-    builders.submit(VoteSet.objects.latest("id"))
-    set_state(campaign=campaign, user=None, state="paused")
-    link = f"/w/{campaign.link}/"
-    assert working.get(link).url == page.request["PATH_INFO"] != other.request["PATH_INFO"]
-    assert "<form" not in finished.get(link).text
-    assert VoteSet.objects.count() == 2
+@pytest.mark.parametrize(
+    ("answer", "says"),
+    [
+        ({"q2": OTHER, "q2-other": " "}, "write your answer"),
+        ({"q2": UNSPECIFIED}, "a person, a thing or a situation"),
+        ({"q2": [SISTER, NONE]}, "cannot go with"),
+        ({"q2": NONE, "q2-other": "父"}, "cannot go with"),
+    ],
+)
+def test_an_incomplete_or_contradictory_answer_is_asked_again_by_number(
+    make_campaign, answer, says
+):
+    browser, page = begin(make_campaign(2))
+    refused = browser.post(page.request["PATH_INFO"] + "?lang=en", {"q1": SISTER, **answer})
+    assert refused.status_code == 400
+    assert re.search(f'href="#q2">Question 2</a>[^<]*{says}', refused.text)
+    assert "Question 1" not in refused.text
+    assert not Vote.objects.exists()
+
+
+def interrupt(campaign, how, time_machine):
+    if how == "time limit":
+        time_machine.move_to(timezone.now() + timedelta(minutes=31))
+        builders.vote(campaign)  # someone else takes the set's places
+    elif how == "block":
+        block_worker(worker=campaign.workers.get(), user=None)
+    else:
+        set_state(campaign=campaign, user=None, state=how)
+
+
+@pytest.mark.parametrize("how", ["time limit", "paused", "closed", "block"])
+@pytest.mark.parametrize("paid", [False, True])
+def test_any_link_leads_back_to_an_unfinished_set_and_then_to_its_code(
+    make_campaign, time_machine, how, paid
+):
+    campaign = make_campaign(2, quota=1, set_size=1)
+    link = f"/w/task/{new_links(campaign, 1)[0].token}/" if paid else f"/w/{campaign.link}/"
+    browser = Client()
+    browser.get(link)
+    address = browser.post(link).url
+    interrupt(campaign, how, time_machine)
+
+    page = browser.get(link)
+    assert page.url == address if paid else f'href="{address}"' in page.text
+    assert browser.post(link).url == address
+    browser.post(address, {"q1": SISTER})  # its reply is lost
+    code = VoteSet.objects.get(token=address.split("/")[-2]).code
+    assert code in browser.get(link, follow=True).text
+    assert code not in Client().get(link, follow=True).text
+
+
+def test_the_shared_link_lists_the_latest_codes_and_all_on_request(make_campaign):
+    campaign = make_campaign(11, set_size=1)
+    codes = [builders.submit(builders.start(campaign, "ann")) for _ in range(11)]
+    browser, link = Client(), f"/w/{campaign.link}/"
+    browser.cookies["darega_worker"] = "ann"
+    for page in (browser.get(link), browser.post(link)):
+        assert [code in page.text for code in codes] == [False] + [True] * 10
+        assert "?codes=all" in page.text
+    assert codes[0] in browser.get(link, {"codes": "all"}).text
+
+
+def test_a_worker_is_told_of_practice_beforehand_and_plainly_when_stopped(make_campaign, client):
+    campaign = make_campaign(quality_control=True)
+    link = f"/w/{campaign.link}/?lang=en"
+    assert "practice comes first" in client.get(link).text
+    builders.submit(builders.start_practised(campaign, client.cookies["darega_worker"].value))
+    assert "practice comes first" not in client.get(link).text
+    block_worker(worker=campaign.workers.get(), user=None)
+    for page in (client.get(link), client.post(link)):
+        assert "<h1>You cannot continue this task" in page.text
+        assert "<form" not in page.text
+        assert VoteSet.objects.get().code in page.text
+
+
+def test_a_set_is_timed_from_its_first_showing(make_campaign, client, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    address = reverse("set", args=[builders.start(make_campaign(1)).token])
+    for _ in range(3):
+        time_machine.shift(20)
+        client.get(address)
+    client.post(address, {"q1": SISTER})
+    assert VoteSet.objects.get().seconds == 40

@@ -1,9 +1,5 @@
-import pytest
-from django.test import RequestFactory
-
 from annotation.models import Vote, VoteSet
 from annotation.services.voting.sets import NoSet, start_set
-from annotation.web.workers.address import address_of
 from tests.site.builders import counted, submit
 from tests.site.web.test_workers import begin, code_on
 
@@ -21,7 +17,6 @@ def test_a_client_that_reserves_everything_yields_to_the_next_worker(make_campai
     browser, page = begin(campaign, x_forwarded_for="203.0.113.10")
     assert code_on(browser.post(page.request["PATH_INFO"], {"q1": 0}, follow=True))
     assert counted(campaign) == [1, 0, 0, 0]
-    assert VoteSet.objects.get(code__isnull=False).client == ""
 
 
 def test_a_set_that_yielded_is_still_paid_and_the_quota_holds(make_campaign):
@@ -54,19 +49,3 @@ def test_a_worker_who_has_answered_everything_cannot_empty_a_crowds_hands(make_c
         outcome = start_set(campaign_id=campaign.id, worker_key="keen", address="home")
         assert outcome == NoSet.NOTHING_LEFT
     assert campaign.sets.exclude(expires=None).count() == 7  # one place came free, and stays so
-
-
-@pytest.mark.parametrize(
-    ("peer", "forwarded", "address"),
-    [
-        ("203.0.113.9", "198.51.100.1", "203.0.113.9"),
-        ("127.0.0.1", "198.51.100.1, 203.0.113.9", "203.0.113.9"),
-        ("127.0.0.1", "", "127.0.0.1"),
-        ("127.0.0.1", "unknown", ""),
-        ("2001:db8::1:2", "", "2001:db8::/64"),
-        ("::ffff:203.0.113.9", "", "203.0.113.9"),
-    ],
-)
-def test_a_client_cannot_choose_its_address(peer, forwarded, address):
-    request = RequestFactory().get("/", REMOTE_ADDR=peer, HTTP_X_FORWARDED_FOR=forwarded)
-    assert address_of(request) == address

@@ -3,7 +3,6 @@ from datetime import timedelta
 from threading import Barrier
 
 import pytest
-from django.core.exceptions import ValidationError
 from django.db import IntegrityError, connection
 from django.utils import timezone
 
@@ -143,11 +142,9 @@ def test_an_excluded_document_is_not_asked_about(make_campaign):
     assert start(campaign).question_ids == [second.id]
 
 
-def test_the_quota_can_rise_but_not_fall_once_voting_has_begun(make_campaign):
+def test_a_raised_quota_brings_finished_questions_back(make_campaign):
     campaign = make_campaign(1, quota=2, threshold=1)
     vote(campaign, times=2)
-    with pytest.raises(ValidationError, match="only be raised"):
-        change_settings(campaign=campaign, user=None, quota=1)
     change_settings(campaign=campaign, user=None, quota=3)
     vote(campaign)
     assert counted(campaign) == [3]
