@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
+from itertools import combinations
 from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple
@@ -11,8 +12,12 @@ from nlp.aggregation.skills import Voted
 
 SAMPLE_VOTES = 20_000
 
+Answer = frozenset[tuple[str, int]]  # the ticked options, each by its kind and its rank in that
+
 
 class Interval(NamedTuple):
+    """A confidence interval of a share."""
+
     low: float
     high: float
 
@@ -24,21 +29,17 @@ def alpha(questions: Sequence[Voted]) -> float | None:
     phrase"), so workers who pick a phrase blindly score about zero. Past `SAMPLE_VOTES`, it is
     measured on a seeded sample of whole questions.
     """
-    # Slow to import, and only a few pages need it.
-    from nltk.metrics import AnnotationTask, masi_distance
-
     comparable = [question for question in questions if len(question.ballots) > 1]
     random.Random(0).shuffle(comparable)
-    rows: list[tuple[int, int, frozenset[tuple[str, int]]]] = []
-    for item, (kinds, ballots) in enumerate(comparable):
-        if len(rows) >= SAMPLE_VOTES:
+    everyone, observed = Counter[Answer](), 0.0
+    for kinds, ballots in comparable:
+        if everyone.total() >= SAMPLE_VOTES:
             break
         names = _names(kinds)
-        for voter, ballot in enumerate(ballots):
-            rows.append((voter, item, frozenset(names[tick] for tick in ballot.ticks)))
-    if len({ticks for _, _, ticks in rows}) < 2:
-        return None
-    return float(AnnotationTask(rows, distance=masi_distance).alpha())
+        answers = Counter(frozenset(names[tick] for tick in ticks) for _, ticks in ballots)
+        observed += _disagreement(answers)
+        everyone.update(answers)
+    return 1 - observed / _disagreement(everyone) if len(everyone) > 1 else None
 
 
 def proportion_interval(hits: int, total: int, confidence: float = 0.95) -> Interval:
@@ -49,6 +50,18 @@ def proportion_interval(hits: int, total: int, confidence: float = 0.95) -> Inte
     centre = (hits + z * z / 2) / (total + z * z)
     reach = z * sqrt(hits * (total - hits) / total + z * z / 4) / (total + z * z)
     return Interval(centre - reach if hits else 0.0, centre + reach if hits < total else 1.0)
+
+
+def _disagreement(answers: Counter[Answer]) -> float:
+    """The sum, over the answers, of each one's mean distance from the others."""
+    pairs = combinations(answers.items(), 2)
+    return 2 * sum(m * n * _masi(a, b) for (a, m), (b, n) in pairs) / (answers.total() - 1)
+
+
+def _masi(first: Answer, second: Answer) -> float:
+    """Passonneau's distance between unequal sets. Overlap counts more if one holds the other."""
+    monotonicity = 2 / 3 if first < second or second < first else 1 / 3
+    return 1 - monotonicity * len(first & second) / len(first | second)
 
 
 def _names(kinds: Sequence[str]) -> list[tuple[str, int]]:

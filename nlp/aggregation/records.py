@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class Ballot(NamedTuple):
+    """One person's vote on a question."""
+
     worker: Hashable
     ticks: tuple[int, ...]  # option indices
 
@@ -26,3 +28,11 @@ class Decision(NamedTuple):
         """The options that reach the level, strongest first."""
         ranked = sorted(self.strengths, key=lambda option: (-self.strengths[option], option))
         return [option for option in ranked if self.strengths[option] >= level]
+
+
+class Outcome(NamedTuple):
+    """A decision, with how it came about."""
+
+    decision: Decision
+    winners: list[int]  # the options that weigh most, even where they tie and decide nothing
+    helped: bool = False  # a suggestion backs it, or people alone had not settled it

@@ -1,54 +1,76 @@
 """Decide one question, weighing each vote by its worker's skill."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from math import exp, log
-from operator import add
+from operator import mul
 from typing import NamedTuple
 
-from nlp.aggregation.records import Ballot, Decision
+from nlp.aggregation.records import Ballot, Decision, Outcome
 from nlp.aggregation.skills import NO_FIT, Skills
 
 DEFAULT_LEVEL = 0.24  # with simulated workers, it accepts about what five votes of ten do
 
 
 class Weighing(NamedTuple):
+    """What a question's votes weigh, and which options they put first."""
+
     evidence: list[float]  # by option: the votes' log weight for it
     scores: list[float]  # the same, with the prior
     winners: list[int]  # more than one on a tie
     group: list[int]  # the winners and what most of their voters ticked with them, or nothing
 
+    def decision(self, voters: float) -> Decision:
+        """The group's options, each with a confidence that follows the average voter's evidence."""
+        if not self.group:
+            return Decision({})
+        # One more voter abstains, so that five unanimous votes rank above two.
+        average = [weight / (voters + 1) for weight in self.evidence]
+        confidence = {o: 1 / (1 + exp(-lead(average, o, self.group))) for o in self.group}
+        support = min([confidence[option] for option in self.winners])
+        # The others stay below the winner, so that the strongest option is always the winner.
+        others = {option: min(value, 0.999 * support) for option, value in confidence.items()}
+        return Decision(others | dict.fromkeys(self.winners, support))
+
 
 def decide(kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills = NO_FIT) -> Decision:
-    """Strengths are confidences between 0 and 1. They rank decisions and are not probabilities.
+    """Decide a question. Strengths are confidences from 0 to 1, which only rank decisions.
 
     People err together, so three votes to none deserve more trust than six to three: confidence
     follows the average vote's evidence, not the sum. A tie between options that were not ticked
     together decides nothing.
     """
-    evidence, _, winners, group = weigh(kinds, ballots, skills)
-    if not group:
-        return Decision({})
-    voters = len(ballots) + 1  # one abstains, so that five unanimous votes rank above two
-    average = [weight / voters for weight in evidence]
-    confidence = {option: 1 / (1 + exp(-lead(average, option, group))) for option in group}
-    support = min([confidence[option] for option in winners])
-    # The others stay below the winner, so that the strongest option is always the winner.
-    return Decision(
-        {o: support if o in winners else min(confidence[o], 0.999 * support) for o in group}
-    )
+    return outcome_of(kinds, ballots, skills).decision
 
 
-def weigh(kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills) -> Weighing:
+def outcome_of(kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills) -> Outcome:
+    """What `decide` gives, with the winners."""
+    weighing = weigh(kinds, ballots, skills)
+    return Outcome(weighing.decision(len(ballots)), weighing.winners)
+
+
+def weigh(
+    kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills, suggested: int | None = None
+) -> Weighing:
+    """Add up the votes. A suggestion joins in only for an option that a person has ticked."""
     evidence = _evidence(kinds, ballots, skills)
-    priors = [skills.shared["prior"].get(kind, 0.0) for kind in kinds]
+    ticked = {tick for _, ticks in ballots for tick in ticks}
+    if suggested is not None and suggested in ticked:
+        evidence[suggested] += skills.suggestion_weight
+    prior = skills.shared["prior"]
+    scores = [weight + prior.get(kind, 0.0) for weight, kind in zip(evidence, kinds, strict=True)]
     # Only a ticked option can win, however common another's kind is.
-    ticked = {tick: evidence[tick] + priors[tick] for _, ticks in ballots for tick in ticks}
-    best = max(ticked.values(), default=0.0)
-    winners = sorted([option for option, score in ticked.items() if score > best - 1e-9])
+    best = max([scores[option] for option in ticked], default=0.0)
+    winners = sorted([option for option in ticked if scores[option] > best - 1e-9])
     group = _group(winners, ballots)
     if len(group) == len(kinds):
         group = []  # ticking everything says nothing
-    return Weighing(evidence, list(map(add, evidence, priors)), winners, group)
+    return Weighing(evidence, scores, winners, group)
+
+
+def backers(option: int, ballots: Sequence[Ballot]) -> int:
+    """How many people ticked the option."""
+    return sum([option in ticks for _, ticks in ballots])
 
 
 def lead(scores: Sequence[float], option: int, group: Sequence[int]) -> float:
@@ -64,23 +86,29 @@ def vote_weight(accuracy: float, options: int) -> float:
 
 
 def _evidence(kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills) -> list[float]:
-    """A vote with several ticks is as likely as the average of its ticks."""
+    """Each option's log likelihood. A vote with several ticks counts as their average."""
     rivalry = vote_weight(0.5, len(kinds))
     newcomer = vote_weight(skills.shared["accuracy"], len(kinds))
-    gains, by_kind = [0.0] * len(kinds), dict.fromkeys(kinds, 0.0)
+    gains, distinct = [0.0] * len(kinds), set(kinds)
+    misses, shares = [], []  # by tick of a known worker
     for worker, ticks in ballots:
-        skill = skills.workers.get(worker)
+        skill, share = skills.workers.get(worker), 1 / len(ticks) if ticks else 0
         for tick in ticks:
             kind, gain = kinds[tick], newcomer
             if skill and (miss := skill["miss"].get(kind)):
                 gain = skill["hit"][kind] + rivalry - miss[kind]
-                for other in by_kind:
-                    by_kind[other] += miss.get(other, 0.0) / len(ticks)
-            gains[tick] += log(1 + (exp(gain) - 1) / len(ticks))
-    return list(map(add, gains, map(by_kind.__getitem__, kinds)))
+                misses.append(map(miss.get, distinct, repeat(0.0)))
+                shares.append(share)
+            gains[tick] += gain if share == 1 else log(1 + (exp(gain) - 1) * share)
+    if not misses:
+        return gains
+    columns = zip(distinct, zip(*misses, strict=True), strict=True)
+    by_kind = {kind: sum(map(mul, column, shares)) for kind, column in columns}
+    return [gain + by_kind[kind] for gain, kind in zip(gains, kinds, strict=True)]
 
 
 def _group(winners: list[int], ballots: Sequence[Ballot]) -> list[int]:
+    """The options that most of the winners' voters ticked together with all the winners."""
     wanted = set(winners)
     backing = [ticks for _, ticks in ballots if not wanted.isdisjoint(ticks)]
     together = [tick for ticks in backing if wanted.issubset(ticks) for tick in ticks]

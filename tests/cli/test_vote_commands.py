@@ -36,3 +36,19 @@ def test_replay_spends_its_votes_on_the_hard_question(run):
     assert bought(easy) < 5
     assert bought(hard) == 10
     assert bought(run("replay", "--most", "6")[1]) == 6
+
+
+def test_replay_buys_fewer_votes_with_good_suggestions_and_says_what_it_left_out(tmp_path):
+    votes, suggestions = tmp_path / "votes.csv", tmp_path / "suggestions.csv"
+    rows = [f"q{q},w{w},{'ab'[(q + (w == q % 5)) % 2]}\n" for q in range(200) for w in range(5)]
+    votes.write_text("task,worker,label\nq0,w9,\n" + "".join(rows))
+    suggestions.write_text(
+        "question,label\n" + "".join(f"q{q},{'ab'[q % 2]}\n" for q in range(201))
+    )
+    alone, assisted = (
+        CliRunner().invoke(app, ["replay", str(votes), *flags])
+        for flags in ([], ["--suggestions", str(suggestions)])
+    )
+    assert assisted.stdout.count("|") < 0.8 * alone.stdout.count("|")
+    assert "the label is empty: 1" in alone.stderr
+    assert "no such question: 1" in assisted.stderr

@@ -22,7 +22,8 @@ def test_alpha_of_a_case_worked_by_hand():
 
 def test_overlapping_ticks_agree_in_part():
     rest = [voted((0,), (0,)), voted((1,), (1,))]
-    assert alpha([*rest, voted((0,), (1,))]) < alpha([*rest, voted((0,), (0, 1))]) < 1
+    # {0} is 2/3 from {0, 1}, as {1} is. Observed 2·(2/3)/6; expected 2·(3·2 + 5·(2/3))/(6·5).
+    assert alpha([*rest, voted((0,), (0, 1))]) == pytest.approx(1 - (4 / 18) / (56 / 90))
 
 
 def test_a_fixed_option_is_the_same_wherever_it_stands():

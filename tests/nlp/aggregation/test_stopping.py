@@ -20,6 +20,10 @@ def test_agreement_settles_and_dissent_does_not():
     assert wanted([1, 2, 1, 2]) > 0
 
 
+def test_two_who_agree_on_an_easy_task_need_a_third():
+    assert [wanted([1] * votes, kinds=KINDS[-4:]) for votes in (2, 3)] == [1, 0]
+
+
 def test_two_names_for_one_thing_settle():
     assert wanted([(1, 3)] * 5) == 0
 

@@ -1,12 +1,14 @@
 import csv
+import random
 
 import pytest
 
 from nlp.aggregation.records import Ballot
 from nlp.aggregation.skills import NO_FIT
+from nlp.aggregation.weighted import outcome_of
 from nlp.formats import votes
 from nlp.formats.tables import headers
-from nlp.formats.votes import read_votes, write_decisions
+from nlp.formats.votes import read_suggestions, read_votes, write_decisions
 from nlp.problems import InputError
 
 HEADER = "question,worker,label\n"
@@ -24,7 +26,12 @@ def read(tmp_path):
 
 
 def decisions(file):
-    return list(csv.DictReader("".join(write_decisions(file, NO_FIT)).splitlines()))
+    outcomes = [outcome_of(*question, NO_FIT) for question in file.questions]
+    return list(csv.DictReader("".join(write_decisions(file, outcomes)).splitlines()))
+
+
+def counts(file):
+    return {problem.template: problem.values["count"] for problem in file.passed_over}
 
 
 def test_questions_share_the_files_labels(read):
@@ -36,7 +43,7 @@ def test_questions_share_the_files_labels(read):
 
 def test_a_file_as_people_save_it_reads_the_same(read):
     saved = "投票\n\nLabel;Worker;Question;Note\n著者;w1;q1\n著者 | 読者;w1;q2;x\n;;\n著者;w2;q1\n"
-    assert read(saved + "著者;w2;q1\n", encoding="cp932") == read(CLEAN)
+    assert read(saved, encoding="cp932") == read(CLEAN)
 
 
 def test_labels_of_single_questions_are_one_kind(read):
@@ -59,7 +66,7 @@ def test_free_text_labels_stay_with_their_questions(read):
         ("q1,w1,a\n", None, headers.NO_HEADER, 1),
         (HEADER, None, votes.NO_ROWS, None),
         (HEADER + "q1,,a\n", None, votes.EMPTY_CELL, 2),
-        (HEADER + "q1,w1,|\n", None, votes.EMPTY_CELL, 2),
+        (HEADER + "q1,w1,|\n", None, votes.NO_VOTES, None),
         (HEADER + "q1,w1,a,b\n", None, headers.SURPLUS_CELLS, 2),
         (HEADER + "q1,w1,a\nq1,w1,b\n", None, votes.VOTED_TWICE, 3),
         (HEADER + "q1,w1,b\n", "question,label\nq1,a\n", votes.NOT_OFFERED, 2),
@@ -86,3 +93,67 @@ def test_signed_numbers_are_kept_and_formulas_are_made_inert(read):
 def test_full_width_cells_are_the_same_as_narrow_ones(read):
     narrow = read(HEADER + "q1,w1,1|2\nq1,w2,1|2\n")
     assert read(HEADER + "q1,w1,1|2\nｑ１,w2,１｜２\n") == narrow
+
+
+@pytest.mark.parametrize("header", ["task,worker,label\n", "Task,performer,label\n"])
+def test_crowd_kits_columns_are_read(read, header):
+    assert read(CLEAN.replace(HEADER, header)) == read(CLEAN)
+
+
+def test_a_task_column_beside_the_question_is_not_the_question(read):
+    assert read("task,question,worker,label\nbatch,q1,w1,a\n").names == ["q1"]
+
+
+def test_a_file_from_pandas_keeps_its_labels_whole(read):
+    text = ",question,worker,label\n0,7,w1,2\n1,7,w2,\n2,7.0,w3,2.0\n3,7.10,w1,2.5\n4,7.1,w1,2\n"
+    file = read(text, "question,label\n7,2\n7.10,2.5\n7.1,2.0\n")
+    assert [(row["question"], row["label"], row["workers"]) for row in decisions(file)] == [
+        ("7", "2", "w1|w3"),
+        ("7.10", "2.5", "w1"),
+        ("7.1", "2", "w1"),
+    ]
+    assert [(p.template, p.line) for p in file.passed_over] == [(votes.EMPTY_LABELS, 3)]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_every_row_is_a_vote_or_is_counted(read, seed):
+    rng = random.Random(seed)
+    labels = ["", "|", "1", "1.0", "猫", "猫|犬", '"a,b"']
+    rows = [f"q{q},w{w},{rng.choice(labels)}\n" for q in range(6) for w in range(5)]
+    rows += rng.choices(rows, k=5)
+    rng.shuffle(rows)
+    file = read(HEADER + "".join(rows), encoding=rng.choice(["utf-8-sig", "utf-16", "utf-8"]))
+    assert sum(len(q.ballots) for q in file.questions) + sum(counts(file).values()) == len(rows)
+
+
+@pytest.fixture
+def suggest(tmp_path):
+    def run(text):
+        (tmp_path / "suggestions.csv").write_text(text, "utf-8")
+        labels = {name: ["phrase:0-2", "author", "1"] for name in ("q1", "q2", "q3")}
+        return read_suggestions(tmp_path / "suggestions.csv", labels)
+
+    return run
+
+
+def test_every_row_is_a_suggestion_or_is_counted(suggest):
+    rows = "q1,author|1,0.9\nq1,author,\nｑ２,1.0,\nq3,,\nq3,the cook,\nq9,author,\n"
+    file = suggest("question,label,probability\n" + rows)
+    assert file.answers == {"q1": (1, 0.9), "q2": (2, None)}
+    reasons = votes.REPEATED_ROWS, votes.EMPTY_LABELS, votes.UNKNOWN_LABELS, votes.UNKNOWN_QUESTIONS
+    assert counts(file) == dict.fromkeys(reasons, 1)
+
+
+@pytest.mark.parametrize(
+    ("rows", "template"),
+    [
+        ("q1,author,\nq1,1,\n", votes.SUGGESTED_TWICE),
+        ("q1,author,90\n", votes.NOT_A_PROBABILITY),
+        ("q1,author,nan\n", votes.NOT_A_PROBABILITY),
+        ("1,著者,\n", votes.NOTHING_SUGGESTED),
+    ],
+)
+def test_unusable_suggestions_are_refused(suggest, rows, template):
+    with pytest.raises(InputError) as error:
+        suggest("question,label,probability\n" + rows)
+    assert error.value.problem.template == template
