@@ -18,6 +18,7 @@ from annotation.selectors.questions import (
     questions_of,
 )
 from annotation.selectors.search import Search, found_by
+from annotation.services.turns import in_turns
 from annotation.services.voting import places
 
 
@@ -48,21 +49,21 @@ def exclude_found(*, campaign: Campaign, search: Search, user: User | None) -> E
     ids = list(found.values_list("id", flat=True))
     if not ids:
         raise ValidationError(_("The search finds no question that is not excluded already."))
-    with places.locked(campaign.id) as campaign:
-        _mark(campaign, ids, excluded=True)
+    with places.locked(campaign.id):
         details = {"questions": len(ids), **search.criteria}
         campaign.events.create(user=user, action=Event.Action.EXCLUDED, details=details)
-        return campaign.exclusions.create(search=search.criteria, question_ids=ids, size=len(ids))
+        step = campaign.exclusions.create(search=search.criteria, question_ids=ids, size=len(ids))
+    _mark(campaign.id, ids, excluded=True)
+    return step
 
 
 def undo_exclusion(*, exclusion: Exclusion, user: User | None) -> int:
     """Include again the questions that this step excluded, and return how many there were."""
-    with places.locked(exclusion.campaign_id) as campaign:
-        step = campaign.exclusions.filter(id=exclusion.id).first()
-        if step is None:  # it was undone meanwhile
-            return 0
-        step.delete()
-        return _include(campaign, step.question_ids, step.search, user)
+    rows = Exclusion.objects.filter(id=exclusion.id)
+    step = rows.first()  # it may have been undone meanwhile
+    included = _include(step.campaign, step.question_ids, step.search, user) if step else 0
+    rows.delete()
+    return included
 
 
 def include_found(*, campaign: Campaign, search: Search, user: User | None) -> int:
@@ -71,9 +72,7 @@ def include_found(*, campaign: Campaign, search: Search, user: User | None) -> i
     An excluded document stays excluded.
     """
     found = found_by(search, built_questions(campaign)).filter(excluded=True)
-    ids = list(found.values_list("id", flat=True))
-    with places.locked(campaign.id) as campaign:
-        return _include(campaign, ids, search.criteria, user)
+    return _include(campaign, list(found.values_list("id", flat=True)), search.criteria, user)
 
 
 def refresh_asked(campaign: Campaign, only: Document | None = None) -> None:
@@ -83,16 +82,11 @@ def refresh_asked(campaign: Campaign, only: Document | None = None) -> None:
     """
     if only is None:
         _note_dialogue_share(campaign)
-    wanted = built_questions(campaign).exclude(EXCLUDED)
-    asked = questions_of(campaign)
     if campaign.sample_size is None:
-        if only:
-            wanted, asked = wanted.filter(document=only), asked.filter(document=only)
-        asked.exclude(id__in=wanted).update(asked=False)
-        wanted.filter(asked=False).update(asked=True)
+        _ask_all_wanted(campaign, Q(document=only) if only else Q())
         return
-    sample = _sample(campaign, wanted, campaign.sample_size)
-    before = set(asked.values_list("id", flat=True))
+    sample = _sample(campaign, _wanted(campaign), campaign.sample_size)
+    before = set(questions_of(campaign).values_list("id", flat=True))
     for changed, value in ((before - sample, False), (sample - before, True)):
         for ids in places.batches(changed):
             Question.objects.filter(id__in=ids).update(asked=value)
@@ -101,22 +95,37 @@ def refresh_asked(campaign: Campaign, only: Document | None = None) -> None:
 def _include(
     campaign: Campaign, ids: list[int], criteria: dict[str, object], user: User | None
 ) -> int:
-    included = _mark(campaign, ids, excluded=False)
+    included = _mark(campaign.id, ids, excluded=False)
     if included:
         details = {"questions": included, **criteria}
         campaign.events.create(user=user, action=Event.Action.INCLUDED, details=details)
     return included
 
 
-def _mark(campaign: Campaign, ids: list[int], *, excluded: bool) -> int:
-    """Set the questions' `excluded`, and return how many changed. Needs the campaign's lock."""
-    to_change = Question.objects.filter(excluded=not excluded)
-    changed = sum(
-        to_change.filter(id__in=batch).update(excluded=excluded) for batch in places.batches(ids)
-    )
-    refresh_asked(campaign)
-    places.reconsider(campaign, ids)
+def _mark(campaign_id: int, ids: list[int], *, excluded: bool) -> int:
+    """Set the questions' `excluded` a few at a time, so that voting goes on; count the changes."""
+    changed = 0
+    for batch in in_turns(ids):
+        with places.locked(campaign_id) as campaign:
+            to_change = Question.objects.filter(id__in=batch, excluded=not excluded)
+            changed += to_change.update(excluded=excluded)
+            if campaign.sample_size is None:
+                _ask_all_wanted(campaign, Q(id__in=batch))
+            places.reconsider(campaign, batch)
+    with places.locked(campaign_id) as campaign:
+        if campaign.sample_size is not None:
+            refresh_asked(campaign)
     return changed
+
+
+def _wanted(campaign: Campaign) -> QuerySet[Question]:
+    return built_questions(campaign).exclude(EXCLUDED)
+
+
+def _ask_all_wanted(campaign: Campaign, among: Q) -> None:
+    wanted = _wanted(campaign).filter(among)
+    questions_of(campaign).filter(among).exclude(id__in=wanted).update(asked=False)
+    wanted.filter(asked=False).update(asked=True)
 
 
 def _note_dialogue_share(campaign: Campaign) -> None:

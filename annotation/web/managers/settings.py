@@ -46,8 +46,15 @@ class CampaignForm(forms.Form):
         super().__init__(*sent, initial=forms.model_to_dict(campaign, FIELDS))
         widgets = {"notice": forms.Textarea({"rows": 3})}
         self.fields = forms.fields_for_model(Campaign, FIELDS, widgets=widgets) | self.fields
-        for field in self.fields.values():
-            field.show_hidden_initial = True
+        self.fields["fee"].required = False
+        for name, field in self.fields.items():
+            # A script may leave out what the page showed; it is then compared with what is saved.
+            field.show_hidden_initial = (
+                not self.is_bound or self.add_initial_prefix(name) in self.data
+            )
+
+    def clean_fee(self) -> float:
+        return self.cleaned_data["fee"] or 0
 
     def sections(self) -> Iterator[tuple[Any, list[forms.BoundField]]]:
         return ((title, [self[name] for name in names]) for title, names in SECTIONS)
