@@ -72,7 +72,7 @@ def test_other_cases_ask_for_anaphora_resolution(install):
 def test_recorded_output_gives_the_questions_that_its_file_gives(install, outside_data, tmp_path):
     recorded = outside_data / "knp-output" / "knp4.2_case_005.knp"
     install(recorded.read_text(encoding="utf-8"))
-    [uploaded] = intake([Source(recorded, "a.knp")], IntakeOptions())
+    _, uploaded = intake([Source(recorded, "a.knp")], IntakeOptions())
     (tmp_path / "a.txt").write_text(uploaded.text, encoding="utf-8")
     items = intake([Source(tmp_path / "a.txt", "a.txt")], IntakeOptions(analyser="knp"))
     with ThreadPoolExecutor() as threads:  # as in the job runner
