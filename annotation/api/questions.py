@@ -49,6 +49,12 @@ class QuestionSerializer(serializers.Serializer[Any]):
     status = serializers.ChoiceField(Status.values)
     source = serializers.CharField()  # type: ignore[assignment]
     strengths = serializers.ListField(child=serializers.ListField(child=serializers.FloatField()))
+    assisted = serializers.BooleanField(help_text="A model's suggestion helped to settle it.")
+    suggestion = serializers.IntegerField(allow_null=True, help_text="That suggestion's option.")
+    speaker = serializers.CharField(allow_null=True, help_text="Who says it, in a dialogue.")
+    turns = serializers.ListField(child=serializers.DictField(), help_text="speaker, start, end.")
+    title_end = serializers.IntegerField(help_text="The text up to here is a title.")
+    metadata = serializers.DictField(required=False, help_text="The columns that were kept.")
 
     def to_representation(self, question: Decided) -> dict[str, Any]:
         return question_record(self.context["view"].campaign, question.document, question)

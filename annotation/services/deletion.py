@@ -29,7 +29,7 @@ BATCH = 200  # rows a statement
 SLICE_SECONDS = 0.1  # one transaction's length, and then the pause that lets other writers in
 FILES: dict[type[Model], Callable[[Any], list[Path]]] = {
     Upload: lambda upload: [upload.folder],
-    Release: lambda release: [release.path],
+    Release: lambda release: [release.path, release.completed_path],
     Corpus: lambda corpus: [corpus.path],
     TrainedModel: lambda model: [model.folder.parent],
 }

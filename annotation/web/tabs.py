@@ -19,7 +19,12 @@ STAGES: list[tuple[object, Tabs]] = [
     (pgettext_lazy("stage", "Use"), {"releases": _("Releases"), "models": _("Models")}),
     (
         pgettext_lazy("stage", "Manage"),
-        {"settings": _("Settings"), "people": _("People"), "log": _("Log")},
+        {
+            "settings": _("Settings"),
+            "people": _("People"),
+            "personal-data": _("Personal data"),
+            "log": _("Log"),
+        },
     ),
 ]
 

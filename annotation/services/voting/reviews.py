@@ -87,7 +87,8 @@ def _only_mention(question: Question, words: str) -> Span:
 def _phrase_of(question: Question, span: Span) -> int:
     """The phrase that a marked span ends in, which is the one that a KNP tag points at."""
     if span in mentions_of(question, question.text_at(*span)):
-        phrase = phrase_at(question.document.knp, question.document.text, span.end - 1)
+        document = question.document
+        phrase = phrase_at(document.knp, document.text, span.end - 1, document.raw.turns)
         if phrase is not None and phrase != question.phrase:
             return phrase
     raise _not_in_the_text()

@@ -24,6 +24,8 @@ NAMES = {
     "result_file": _("Result file"),
     "model": _("Model"),
     "rows": _("Rows"),
+    "order": _("Order"),
+    "links": _("Number of links"),
     "note": _("who it is for"),
     "files": _("Files"),
     "document": _("Document"),

@@ -32,7 +32,7 @@ def test_a_marked_span_is_exported_as_the_reviewers_and_can_be_undone(
     marked = {"kind": "phrase", "start": 0, "end": 3, "text": "兄と妹"}
     assert [record["options"][index] for index in record["accepted"]] == [marked]
     assert (record["source"], record["votes"][-2:]) == ("reviewer", [2, 0])
-    assert 'target="妹" sid="doc0-1" id="1"' in "".join(exports.FORMATS["knp"](campaign))
+    assert 'target="妹" sid="doc0-1" id="1"' in "".join(exports.knp_documents(campaign))
     assert not awaiting_review(campaign).exists()
     undo_review(question=question, user=manager)
     assert exported(campaign)[0]["status"] == "other"
