@@ -63,5 +63,5 @@ def _arguments(model: TrainedModel) -> dict[str, Any]:
     return {
         "settings": resolver_settings(model),
         "expert": [model.expert.path] if model.expert else [],
-        "crowd": model.release.path if model.release else None,
+        "crowd": [model.release.path] if model.release else [],
     }
