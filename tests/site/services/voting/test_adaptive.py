@@ -5,9 +5,10 @@ import pytest
 from annotation.models import Campaign, VoteSet
 from annotation.selectors.progress import progress_of
 from annotation.selectors.quality import comparison_of, workers_alpha
+from annotation.selectors.simulations import Crowd, outcome_of
 from annotation.services.campaigns import change_settings
 from annotation.services.jobs import runner
-from annotation.services.simulations import Crowd, outcome_of, start_simulation
+from annotation.services.simulations import start_simulation
 from annotation.services.voting.sets import NoSet
 from tests.site.builders import AUTHOR, BROTHER, SISTER, counted, exported, start, submit, vote
 
