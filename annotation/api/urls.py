@@ -7,6 +7,7 @@ from annotation.api import (
     corpora,
     errors,
     exclusions,
+    instructions,
     jobs,
     members,
     models,
@@ -58,6 +59,10 @@ campaign_endpoints: list[URLPattern | URLResolver] = [
     path(
         "invitations/<int:invitation_id>/", members.OneInvitation.as_view(), name="api-invitation"
     ),
+    path("lessons/", instructions.Lessons.as_view(), name="api-lessons"),
+    path("lessons/<int:lesson_id>/", instructions.OneLesson.as_view(), name="api-lesson"),
+    path("consents/", instructions.Consents.as_view(), name="api-consents"),
+    path("acceptances/", instructions.Acceptances.as_view(), name="api-acceptances"),
     path("votes/", votes.Votes.as_view(), name="api-votes"),
     path("workers/", workers.Workers.as_view(), name="api-workers"),
     path("workers/w<int:worker_id>/", workers.OneWorker.as_view(), name="api-worker"),

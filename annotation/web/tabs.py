@@ -10,7 +10,10 @@ Tabs = dict[str, object]  # each page's title
 
 STAGES: list[tuple[object, Tabs]] = [
     ("", {"overview": _("Overview")}),
-    (pgettext_lazy("stage", "Prepare"), {"texts": _("Texts"), "questions": _("Questions")}),
+    (
+        pgettext_lazy("stage", "Prepare"),
+        {"texts": _("Texts"), "questions": _("Questions"), "instructions": _("Instructions")},
+    ),
     (pgettext_lazy("stage", "Collect"), {"marketplace": _("Marketplace"), "workers": _("Workers")}),
     (
         pgettext_lazy("stage", "Decide"),

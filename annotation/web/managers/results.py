@@ -12,6 +12,7 @@ from annotation.selectors import decisions
 from annotation.selectors.decisions import Decided, Status
 from annotation.selectors.reviews import reviewed
 from annotation.selectors.search import found_by, listed
+from annotation.selectors.sets import load_layouts
 from annotation.services.campaigns import change_level
 from annotation.web import charts
 from annotation.web.cards import card_of, label_of
@@ -50,6 +51,7 @@ def change_threshold(request: UserRequest, campaign: Campaign) -> HttpResponseBa
 def results_of(campaign: Campaign, questions: list[Decided]) -> list[dict[str, Any]]:
     """What a page shows of each question: its card, its votes and its label."""
     typed = decisions.typed_answers(questions)
+    load_layouts(questions)
     shown = []
     for question in questions:
         card = card_of(question)

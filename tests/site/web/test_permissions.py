@@ -40,6 +40,8 @@ ALLOWED = {
     **each(MANAGERS, "overview change-state settings texts change-upload job questions exclude"),
     **each(MANAGERS, "results change-threshold quality workers change-worker publish share"),
     **each(MANAGERS, "people change-member uninvite log"),
+    **each(MANAGERS, "instructions teach unteach"),
+    **each(MANAGERS, "api-lessons api-lesson api-consents api-acceptances"),
     **each(MANAGERS, "archive delete-campaign exclude-found undo-exclusion api-archive"),
     **each(MANAGERS, "api-search api-doubtful api-predicates api-excluded api-inclusions"),
     **each(MANAGERS, "api-exclusions api-exclusion api-members api-member"),
