@@ -7,8 +7,8 @@ from pathlib import Path
 
 from annotation.cli import intake_options as given
 from nlp.document import RawDocument
-from nlp.formats.records import Assumed, Found
-from nlp.intake import DUPLICATE, SKIPPED, IntakeOptions
+from nlp.formats.records import FileReport, Found
+from nlp.intake import DUPLICATE, IntakeOptions, is_fault
 from nlp.intake.reading import read_sources
 from nlp.intake.screening import Screen
 from nlp.problems import Problem
@@ -30,10 +30,11 @@ class RawDocuments:
                 if isinstance(item, Problem) and item.template == DUPLICATE:
                     item = found  # nobody is paid to read it again, and its id expects an answer
                 if isinstance(item, Found):
-                    yield RawDocument(item.id, item.text)
-                elif isinstance(item, Assumed):
-                    note = f"Assumed one document per {item.unit}; --unit changes that."
-                    print(f"{item.file}: {note}", file=sys.stderr)
+                    yield item.raw
+                elif isinstance(item, FileReport):
+                    if item.unit and not self._options.unit:
+                        note = f"Assumed one document per {item.unit}; --unit changes that."
+                        print(f"{item.file}: {note}", file=sys.stderr)
                 else:
                     print(item, file=sys.stderr)
-                    self.has_faults |= item.template not in SKIPPED
+                    self.has_faults |= is_fault(item)
