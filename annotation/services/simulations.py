@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from annotation.models import Campaign, Job, Question, Upload, VoteSet
 from annotation.models.questions import HAS_ROOM
-from annotation.selectors.lessons import PRACTICE, lessons_for
+from annotation.selectors.lessons import practice_of
 from annotation.selectors.questions import BELONGS
 from annotation.selectors.sets import questions_of
 from annotation.selectors.simulations import Crowd, arrivals, crowd_settings, key_of
@@ -139,10 +139,9 @@ def _steps(campaign: Campaign, worker: SimulatedWorker) -> Iterator[VoteSet]:
 
 def _practise(campaign: Campaign, worker: SimulatedWorker) -> None:
     score = 0
-    for lesson in lessons_for(campaign, PRACTICE):
-        right = (lesson.right_option,)
-        reply = worker.answer(lesson.marked_text, lesson.question.kinds, right)
-        score += reply.ticks == right
+    for lesson in practice_of(campaign):
+        reply = worker.answer(lesson.question.excerpt, lesson.question.kinds, lesson.ticks)
+        score += lesson.is_passed_by(reply.ticks)
     record_practice(campaign=campaign, worker_key=key_of(worker), score=score)
 
 
