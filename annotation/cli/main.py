@@ -66,6 +66,8 @@ def _register(name: str, command: Command) -> None:
         context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
     )
     def run(context: typer.Context) -> None:
+        if command.needs_database and sys.platform == "win32":
+            sys.exit(f"Error: `darega {name}` needs Linux or macOS. On Windows, run it in WSL.")
         database = command.needs_database and import_module("annotation.cli.database")
         with database.opened(migrate=command.migrates) if database else nullcontext():
             module = import_module(f"annotation.cli.{command.module}")

@@ -86,7 +86,9 @@ def train(
         raise typer.BadParameter("It needs --source.", param_hint="--source-epochs")
     settings = checked(settings, has_source=source is not None)
     from nlp.roles import training  # torch takes seconds to load
+    from nlp.training.hardware import device_name
 
+    print(f"Training on {device_name()}.", file=sys.stderr)
     try:
         with Watcher("dev accuracy") as watch:
             card = training.train(

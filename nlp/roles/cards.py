@@ -9,6 +9,7 @@ from nlp.problems import InputError, Problem, gettext_noop
 from nlp.roles.settings import Settings
 from nlp.training.folders import known_fields, read_record, write_card
 from nlp.training.progress import Point
+from nlp.training.tokenization import Tokenization
 
 NOT_A_ROLE_MODEL = gettext_noop(
     "This is not a whole role model. Name the folder that darega roles train wrote, or a "
@@ -29,6 +30,7 @@ class Card(NamedTuple):
     curve: list[Point]  # dev_score is the accuracy; the SVM has no curve
     dev: Score | None
     test: Score | None
+    tokenization: Tokenization | None = None  # the transformer's; format 1 records none
 
     def write(self, folder: Path) -> None:
         write_card(folder, self._asdict() | {"settings": self.settings._asdict()})
@@ -42,6 +44,7 @@ def read_card(folder: Path) -> Card:
             curve=[Point(*point) for point in card.curve],
             dev=_score(card.dev),
             test=_score(card.test),
+            tokenization=card.tokenization and Tokenization(*card.tokenization),
         )
     except (AttributeError, OSError, TypeError, ValueError) as error:
         raise InputError(Problem(NOT_A_ROLE_MODEL, file=str(folder))) from error

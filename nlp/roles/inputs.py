@@ -7,10 +7,11 @@ from typing import NamedTuple
 import torch
 
 from nlp.roles import lexicon
-from nlp.roles.morphemes import ACTIVE, Morphemes, Pair, joined
+from nlp.roles.morphemes import ACTIVE, Morphemes, Pair
 from nlp.roles.settings import Feature, Order, Settings
 from nlp.roles.vectors import Vectors, pieces
 from nlp.training.encoders import Encoder, Tokens
+from nlp.training.tokenization import Tokenization
 
 _LONGEST_PART = 30  # tokens of an argument or a predicate
 _NOTHING = torch.zeros(0)
@@ -23,8 +24,8 @@ class Input(NamedTuple):
     dense: torch.Tensor  # phsk and dv
     sequence: list[torch.Tensor]  # the morphemes' vectors, in the settings' order
     case: str
-    tokens: Tokens  # the argument and the predicate, between the encoder's two marks
-    cut: int  # where the predicate's tokens start
+    tokens: Tokens  # the argument and the predicate, between the encoder's special tokens
+    edges: tuple[int, int, int]  # where the argument starts, the predicate starts, and it ends
 
 
 class Reader:
@@ -36,9 +37,10 @@ class Reader:
         vocabulary: Sequence[str],
         vectors: Vectors | None,
         encoder: Encoder | None,
+        tokenization: Tokenization | None,
     ) -> None:
         self.settings, self.vocabulary = settings, vocabulary
-        self.vectors, self.encoder = vectors, encoder
+        self.vectors, self.encoder, self.tokenization = vectors, encoder, tokenization
         self._numbers = {name: number for number, name in enumerate(vocabulary)}
 
     @property
@@ -68,15 +70,22 @@ class Reader:
     def _mean(self, morphemes: Morphemes) -> torch.Tensor:
         return torch.stack(self._vectors(morphemes)).mean(0)
 
-    def _tokens(self, pair: Pair) -> tuple[Tokens, int]:
-        if not self.encoder:
-            return (), 0
-        tokenizer, room = self.encoder.tokenizer, min(_LONGEST_PART, self.encoder.longest // 2 - 1)
+    def _tokens(self, pair: Pair) -> tuple[Tokens, tuple[int, int, int]]:
+        if not (self.encoder and self.tokenization):
+            return (), (0, 0, 0)
+        opening, closing, _, divides_words = self.tokenization
+        room = min(_LONGEST_PART, (self.encoder.longest - len(opening) - len(closing)) // 2)
         # Tense and politeness do not change a role, and a voice does.
-        predicate = pair.lemma if pair.voice == ACTIVE else pair.predicate
-        opening, closing = tokenizer.cls_token_id or 0, tokenizer.sep_token_id or 0
-        argument = [opening, *pieces(tokenizer, joined(pair.argument))[-room:]]
-        return (*argument, *pieces(tokenizer, joined(predicate))[:room], closing), len(argument)
+        parts = pair.argument, pair.lemma if pair.voice == ACTIVE else pair.predicate
+        separator = " " if divides_words else ""
+        argument, predicate = (
+            pieces(self.encoder.tokenizer, separator.join(word.surface for word in part))
+            for part in parts
+        )
+        argument, predicate = argument[-room:], predicate[:room]
+        middle = len(opening) + len(argument)
+        edges = len(opening), middle, middle + len(predicate)
+        return (*opening, *argument, *predicate, *closing), edges
 
 
 def words_of(pair: Pair) -> Morphemes:

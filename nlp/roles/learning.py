@@ -1,6 +1,5 @@
 """Teach one model in memory, first on a source corpus if there is one."""
 
-import hashlib
 import random
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -19,7 +18,7 @@ from nlp.roles.networks import Network
 from nlp.roles.settings import Model, Settings
 from nlp.roles.trained import Labeller
 from nlp.roles.vectors import Vectors
-from nlp.training.checkpoints import Checkpoint
+from nlp.training.checkpoints import Checkpoint, identity_of
 from nlp.training.encoders import Encoder, padded_length
 from nlp.training.hardware import device
 from nlp.training.loop import Group, fit
@@ -73,14 +72,16 @@ def learn(
     checkpoint: Path | None = None,
     progress: Report = lambda _: None,
 ) -> Learned:
-    """The settings are checked ones. `progress` counts the source's steps, then starts again."""
+    """Train a model with checked settings. `progress` counts a source's steps, then restarts."""
     roles, source_roles = _roles(data.train), _roles(data.source) if data.source else []
     if settings.model == Model.SVM:
         svm.check_size(len(data.train))
     pairs, source_pairs = ([analyse(e) for e in part] for part in (data.train, data.source))
     settings, encoder = _with_encoder(settings)
     vocabulary = make_vocabulary(pairs + source_pairs, settings.features or ())
-    reader = Reader(settings, vocabulary, vectors() if settings.needs_vectors else None, encoder)
+    word_vectors = vectors() if settings.needs_vectors else None
+    tokenization = encoder.tokenization if encoder else None
+    reader = Reader(settings, vocabulary, word_vectors, encoder, tokenization)
     lessons = _lessons(reader, data.train, pairs, roles)
     if settings.model == Model.SVM:
         inputs, answers = zip(*lessons, strict=True)
@@ -90,7 +91,7 @@ def learn(
     torch.manual_seed(settings.seed)
     network = Network(reader, len(source_roles or roles))
     labeller = Labeller(reader, network, roles, _voices(pairs))
-    identity = hashlib.sha256(repr((settings, data.train, data.source)).encode()).hexdigest()
+    identity = identity_of(settings, (data.train, data.source))
     last = Checkpoint(checkpoint, identity) if checkpoint else None
     if data.source:
         if not (last and last.path.exists()):  # which holds all that the source taught

@@ -35,8 +35,8 @@ class FeatureLayer(nn.Module):
         self._dropped = dropped
 
     def forward(self, batch: Batch) -> Tensor:
-        numbers = _whole([number for item in batch for number in item.bag])
-        starts = _whole([0, *accumulate(len(item.bag) for item in batch[:-1])])
+        numbers = _integers([number for item in batch for number in item.bag])
+        starts = _integers([0, *accumulate(len(item.bag) for item in batch[:-1])])
         kept = dropout(torch.ones(len(numbers), device=device()), self._dropped, self.training)
         dense = torch.stack([item.dense for item in batch]).to(device())
         summed: Tensor = self.bag(numbers, starts, kept)
@@ -51,11 +51,11 @@ class Convolution(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         words = pad_sequence(_sequences(batch), batch_first=True)
         words = pad(words, (0, 0, 0, max(max(_WINDOWS) - words.shape[1], 0)))
-        lengths, pooled = _whole([len(item.sequence) for item in batch]), []
+        lengths, pooled = _integers([len(item.sequence) for item in batch]), []
         for window, filters in zip(_WINDOWS, self.filters, strict=True):
             found = filters(words.unfold(1, window, 1).flatten(2)).relu()
             # An input that is shorter than the window fills it with zeros, once.
-            inside = _places(found) <= (lengths - window).clamp(min=0)[:, None]
+            inside = _positions(found) <= (lengths - window).clamp(min=0)[:, None]
             pooled.append((found * inside[..., None]).amax(1))
         return torch.cat(pooled, 1)
 
@@ -87,10 +87,12 @@ class Transformer(nn.Module):
 
     def forward(self, batch: Batch) -> Tensor:
         states: Tensor = self.encoder([item.tokens for item in batch])
-        edges = _whole([(1, item.cut, len(item.tokens) - 1) for item in batch])[..., None]
-        inside = ((edges[:, :2] <= _places(states)) & (_places(states) < edges[:, 1:])).float()
+        edges = _integers([item.edges for item in batch])[..., None]
+        inside = (
+            (edges[:, :2] <= _positions(states)) & (_positions(states) < edges[:, 1:])
+        ).float()
         means = (inside / inside.sum(2, keepdim=True) @ states).flatten(1)
-        places = _whole([[1, *(item.case == case for case in _CASES)] for item in batch])
+        places = _integers([[1, *(item.case == case for case in _CASES)] for item in batch])
         return (places[..., None] * means[:, None]).flatten(1)
 
 
@@ -157,9 +159,9 @@ def _sequences(batch: Batch) -> list[Tensor]:
     return list(words.split_with_sizes([len(item.sequence) for item in batch]))
 
 
-def _whole(numbers: Sequence[object]) -> Tensor:
+def _integers(numbers: Sequence[object]) -> Tensor:
     return torch.tensor(numbers, dtype=torch.long, device=device())
 
 
-def _places(states: Tensor) -> Tensor:
+def _positions(states: Tensor) -> Tensor:
     return torch.arange(states.shape[1], device=device())

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from nlp.problems import InputError, Problem, gettext_noop
 from nlp.training import DEFAULT_ENCODER
+from nlp.training.folders import known_fields
 
 NEEDS_FEATURES = gettext_noop("The model %(model)s reads only features. Name at least one.")
 NO_ORDER = gettext_noop("Only cnn, gru and bigru have an input order. Leave it out.")
@@ -70,7 +71,7 @@ class Settings(NamedTuple):
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Settings":
         """The settings in a JSON record that `_asdict` gave."""
-        plain = cls(**record)
+        plain = cls(**known_fields(cls._fields, record))
         return plain._replace(
             model=Model(plain.model),
             features=None if plain.features is None else tuple(map(Feature, plain.features)),

@@ -22,6 +22,7 @@ from nlp.roles.svm import Svm
 from nlp.roles.vectors import Vectors
 from nlp.training.encoders import Encoder
 from nlp.training.hardware import autocast
+from nlp.training.tokenization import Tokenization
 
 _WEIGHTS, _VOCABULARY = "roles.safetensors", "features.json"
 _AT_ONCE = 128
@@ -42,11 +43,13 @@ class Labeller:
         card = read_card(folder)
         settings = card.settings
         try:
+            encoder = Encoder(folder) if settings.model == Model.TRANSFORMER else None
             reader = Reader(
                 settings,
                 json.loads((folder / _VOCABULARY).read_bytes()),
                 Vectors.load(folder) if settings.needs_vectors else None,
-                Encoder(folder) if settings.model == Model.TRANSFORMER else None,
+                encoder,
+                card.tokenization or (_format_1_tokenization(encoder) if encoder else None),
             )
             weights = load_file(folder / _WEIGHTS)
             model: torch.nn.Module
@@ -94,6 +97,12 @@ def to_example(text: str, argument: Argument) -> Example:
     kind, start, end, _ = argument.option
     noun = argument.unspecified_type or _STAND_INS.get(kind) or text[start:end]
     return Example(text[slice(*argument.predicate)], noun + PARTICLES[argument.case])
+
+
+def _format_1_tokenization(encoder: Encoder) -> Tokenization:
+    """How a model whose card records no tokenization read its examples."""
+    opening, closing = encoder.tokenizer.cls_token_id or 0, encoder.tokenizer.sep_token_id or 0
+    return Tokenization([opening], [closing], encoder.tokenizer.unk_token_id, divides_words=False)
 
 
 def _own_weights(model: torch.nn.Module) -> dict[str, torch.Tensor]:

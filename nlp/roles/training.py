@@ -58,6 +58,7 @@ def _train(settings: Settings, data: Data, out: Path, progress: Report) -> Card:
         curve=curve,
         dev=measure(data.dev),
         test=measure(data.test),
+        tokenization=labeller.reader.tokenization,
     )
     labeller.save_weights(out)
     card.write(out)

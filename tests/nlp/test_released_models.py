@@ -1,6 +1,5 @@
 """The models and the release that 0.1.0 wrote still work."""
 
-import json
 import shutil
 
 import pytest
@@ -35,7 +34,7 @@ def test_a_resolver_predicts_the_same_from_the_same_analysis(models):
     found = Resolver.load(models / "resolver").resolve(list(map(Candidates, documents)))
     for document, arguments, expected in zip(documents, found, EXPECTED["arguments"], strict=True):
         records = [argument.to_record("", document.text) for argument in arguments]
-        assert json.loads(json.dumps(records)) == [
+        assert [{field: new[field] for field in expected[0]} for new in records] == [
             old | {"probability": pytest.approx(old["probability"], abs=0.02)} for old in expected
         ]
 

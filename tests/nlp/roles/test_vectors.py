@@ -1,11 +1,11 @@
 import pytest
 import torch
-from gensim.models import FastText, KeyedVectors
-from gensim.models.fasttext import save_facebook_model
 
 from nlp.problems import InputError
 from nlp.roles.vectors import Vectors
 from tests.nlp.tiny_roles import word_vectors
+
+gensim = pytest.importorskip("gensim.models", reason="The extra vectors is not installed")
 
 
 def likeness(vector, values):
@@ -15,7 +15,7 @@ def likeness(vector, values):
 @pytest.mark.parametrize("name", ["words.txt", "words.bin"])
 def test_word2vec_files(name, corpus, tmp_path):
     path = tmp_path / name
-    original = KeyedVectors.load_word2vec_format(str(corpus.vectors))
+    original = gensim.KeyedVectors.load_word2vec_format(str(corpus.vectors))
     original.save_word2vec_format(str(path), binary=path.suffix == ".bin")
     vectors = Vectors.from_file(path, {"本"})
     assert likeness(vectors.of("本"), word_vectors()["本"]) > 0.999
@@ -23,8 +23,10 @@ def test_word2vec_files(name, corpus, tmp_path):
 
 
 def test_a_fasttext_model(tmp_path):
-    model = FastText([["本", "を", "買う"]], vector_size=8, min_count=1, bucket=16, workers=1)
-    save_facebook_model(model, str(tmp_path / "words.bin"))
+    model = gensim.FastText(
+        [["本", "を", "買う"]], vector_size=8, min_count=1, bucket=16, workers=1
+    )
+    gensim.fasttext.save_facebook_model(model, str(tmp_path / "words.bin"))
     vectors = Vectors.from_file(tmp_path / "words.bin", {"本"})
     assert likeness(vectors.of("買う"), model.wv["買う"]) > 0.999
 
