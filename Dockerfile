@@ -1,12 +1,16 @@
 FROM python:3.11-slim-bookworm AS dependencies
-ENV DAREGA_HOME=/data HF_HOME=/data/cache PIP_NO_CACHE_DIR=1 PYTHONUNBUFFERED=1
+ENV DAREGA_HOME=/data HF_HOME=/data/cache PYTHONUNBUFFERED=1
+ENV PIP_NO_CACHE_DIR=1 PIP_CONSTRAINT=/source/constraints.txt
 RUN useradd --create-home --uid 1000 darega && install -d -m 700 -o darega -g darega /data
 WORKDIR /home/darega
 # The libraries alone first, so that a change of ours does not download them again.
-COPY pyproject.toml README.md LICENSE /source/
-RUN mkdir /source/annotation && touch /source/annotation/__init__.py && pip install /source
+COPY pyproject.toml constraints.txt README.md LICENSE /source/
+COPY nlp/versions.py /source/nlp/
+RUN pip install /source
 
 FROM dependencies AS training-dependencies
+# On a GPU, PyTorch would otherwise want a C compiler.
+ENV TORCH_DISABLE_NATIVE_JIT=1
 RUN pip install "/source[train]"
 
 FROM training-dependencies AS training

@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test test-sqlite test-postgresql lint messages
+.PHONY: run test test-sqlite test-postgresql lint messages constraints
 
 run: .venv/installed
 	@exec $(BIN)/darega serve --port $(PORT)
@@ -30,14 +30,22 @@ messages: .venv/installed-dev
 		--ignore tests --ignore benchmarks
 	msgfmt --check-format -o annotation/locale/ja/LC_MESSAGES/django.mo annotation/locale/ja/LC_MESSAGES/django.po
 
+# Pins the newest versions that pyproject.toml allows. Run it with the oldest supported Python.
+constraints:
+	$(PYTHON) -m venv --clear .venv/fresh
+	.venv/fresh/bin/pip install --quiet --editable '.[dev]'
+	echo '# Written by `make constraints`.' > constraints.txt
+	.venv/fresh/bin/pip freeze --exclude-editable | sed 's/+.*//' >> constraints.txt
+	rm -r .venv/fresh
+
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Darega needs Python 3.11 or newer. Name one: make run PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	@touch $@ .venv/installed

@@ -9,9 +9,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+NO_DATA = "DAREGA_TEST_DATA does not name the folder of public test data"
+
+
 def pytest_sessionfinish(session):
-    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
-    if skipped and os.environ.get("DAREGA_TEST_FORBID_SKIPS"):
+    """With DAREGA_TEST_FORBID_SKIPS, a lack of public data is the only excuse for a skip."""
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped", [])
+    unexcused = [report for report in skipped if NO_DATA not in report.longreprtext]
+    if unexcused and os.environ.get("DAREGA_TEST_FORBID_SKIPS"):
         print("\nA test was skipped, and DAREGA_TEST_FORBID_SKIPS is set.")
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
@@ -21,7 +26,7 @@ def outside_data():
     """The folder of public data that is not part of the project."""
     folder = os.environ.get("DAREGA_TEST_DATA")
     if not folder:
-        pytest.skip("DAREGA_TEST_DATA does not name the folder of public test data")
+        pytest.skip(NO_DATA)
     return Path(folder).resolve()
 
 
