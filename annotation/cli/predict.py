@@ -2,13 +2,16 @@
 
 import json
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from annotation.cli import intake_options as given
 from annotation.cli.raw_documents import RawDocuments
 from nlp.processes import use_one_blas_thread
+
+if TYPE_CHECKING:
+    from nlp.resolver.trained import Resolver
 
 app = typer.Typer(add_completion=False)
 
@@ -31,16 +34,11 @@ def predict(
 ) -> None:
     """Print each predicate's arguments, as JSON Lines. A FILE of - is standard input."""
     count = given.parse_sentences(sentences)
-    use_one_blas_thread()
-    from nlp.resolver.cards import folder_of, read_card
-    from nlp.resolver.trained import Resolver
-
-    folder = folder_of(model)
-    if read_card(folder).simulated:
-        print("This model learned from simulated workers' labels.", file=sys.stderr)
+    use_one_blas_thread()  # before NumPy loads
+    resolver = load_resolver(model)
     documents = RawDocuments(files, unit, text_column)
     read = written = 0
-    for document, found in Resolver.load(folder).predict_each(documents, sentences=count):
+    for document, found in resolver.predict_each(documents, sentences=count):
         records = [argument.to_record(document.id, document.text) for argument in found]
         sys.stdout.buffer.write("".join(f"{_encode(record)}\n" for record in records).encode())
         read, written = read + 1, written + len(records)
@@ -48,3 +46,19 @@ def predict(
     print(f"Documents: {read}. Arguments: {written}.", file=sys.stderr)
     if documents.has_faults or not read:
         raise typer.Exit(1)
+
+
+def load_resolver(model: str) -> "Resolver":
+    """Load the model that a user named, and say what they should know about it."""
+    from nlp.resolver.cards import folder_of, read_card
+    from nlp.resolver.trained import Resolver
+
+    folder = folder_of(model)
+    card, resolver = read_card(folder), Resolver.load(folder)
+    if card.simulated:
+        print("This model learned from simulated workers' labels.", file=sys.stderr)
+    if not card.exported:
+        from nlp.training.hardware import device_name
+
+        print(f"Running on {device_name()}.", file=sys.stderr)
+    return resolver

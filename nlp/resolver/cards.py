@@ -1,5 +1,6 @@
 """A resolver's card, darega.json: how it was trained, and how well it scored."""
 
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,7 +44,7 @@ class Card(NamedTuple):
         write_card(folder, self._asdict() | nested)
 
 
-def folder_of(model: str | Path) -> Path:
+def folder_of(model: str | PathLike[str]) -> Path:
     """The folder of a model that a user named: `builtin`, or a path."""
     return BUILTIN if model == "builtin" else Path(model)
 

@@ -21,7 +21,13 @@ STYLE = """
 .resolved-arguments th, .resolved-arguments td { padding: 0.2em 0.8em; text-align: left; }
 """
 
-_OUTSIDE_NAMES = {"author": "著者", "reader": "読者", "unspecified": "不特定"}
+_OUTSIDE_NAMES = {
+    "author": "著者",
+    "reader": "読者",
+    "unspecified": "不特定",
+    "none": "該当なし",
+    "other": "その他",
+}
 
 
 def name_of(option: Record) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from nlp.document import RawDocument, Turn
+from nlp.document import CASES, RawDocument, Turn
 from nlp.questions.records import Kind, Option, Span
 
 
@@ -17,6 +17,17 @@ class Argument(NamedTuple):
     probability: float
     is_omitted: bool  # no dependency joins it to the predicate, by the built-in analyser
     blank: int | None = None  # where an omitted one would be written; an auxiliary's has no place
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "Argument":
+        """Read any system's record. What only Darega writes may be missing."""
+        if record["case"] not in CASES:
+            raise ValueError("an unknown case")
+        option, kind = _option(record["argument"]), record["argument"].get("type") or ""
+        probability, is_omitted = record.get("probability", 1.0), record.get("omitted", True)
+        return cls(
+            record["case"], _span(record["predicate"]), option, kind, probability, is_omitted
+        )
 
     def to_record(self, document_id: str, text: str) -> dict[str, Any]:
         typed = {"type": self.unspecified_type} if self.unspecified_type else {}
@@ -49,11 +60,7 @@ class Asked(NamedTuple):
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Asked":
         """Read a line of a release's questions.jsonl."""
-        options = [
-            Option(Kind(option["kind"]), option.get("start", 0), option.get("end", 0))
-            for option in record["options"]
-        ]
-        predicate = Span(record["predicate"]["start"], record["predicate"]["end"])
+        predicate, options = _span(record["predicate"]), list(map(_option, record["options"]))
         turns = tuple(Turn(t["speaker"], t["start"], t["end"]) for t in record.get("turns") or ())
         title_end = record.get("title_end", 0)
         return cls(record["text"], record["case"], predicate, options, turns, title_end)
@@ -64,3 +71,12 @@ class Suggestion(NamedTuple):
 
     option: int  # the index of the likeliest
     probability: float  # its share of all the options' probability
+
+
+def _span(record: dict[str, Any]) -> Span:
+    return Span(int(record["start"]), int(record["end"]))
+
+
+def _option(record: dict[str, Any]) -> Option:
+    kind = Kind(record["kind"])
+    return Option(kind, *_span(record)) if kind == Kind.PHRASE else Option(kind)

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nlp.document import CASES
+from nlp.document import CASES, RawDocument
 from nlp.formats.files.archives import read_files
 from nlp.problems import InputError, Problem, gettext_noop
 from nlp.questions.records import Kind
@@ -39,6 +39,11 @@ class Label(NamedTuple):
     unspecified_type: str
     source: str  # crowd, reviewer or simulation
     split: str
+    document_id: str = ""
+
+    @property
+    def document(self) -> RawDocument:
+        return self.question.document._replace(id=self.document_id)
 
 
 def read_release(path: Path) -> Release:
@@ -78,7 +83,8 @@ def _label(record: dict[str, Any], threshold: float | None) -> Label:
         accepted = [option for option, strength in strengths if strength >= threshold]
     question, votes = Asked.from_record(record), [int(count) for count in record["votes"]]
     kind = next((option["type"] for option in record["options"] if "type" in option), "")
-    return Label(question, accepted, votes, kind, record["source"], record["split"])
+    about = record["source"], record["split"], str(record["document"])
+    return Label(question, accepted, votes, kind, *about)
 
 
 def _checked(record: dict[str, Any]) -> dict[str, Any]:

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from nlp.document import CASES
-from nlp.questions.records import Kind
+from nlp.questions.records import Kind, Option
 from nlp.resolver.cards import Scores
 from nlp.resolver.experts import Annotation, unnumbered
 from nlp.resolver.records import Argument
+from nlp.resolver.releases import Label
 from nlp.tags import Referent
 
 LINKS = ("overt", "dep", "zero")
@@ -16,7 +17,7 @@ _PEOPLE = {Kind.AUTHOR: "著者", Kind.READER: "読者", Kind.UNSPECIFIED: "不�
 
 
 def score_arguments(documents: Iterable[tuple[Annotation, Sequence[Argument]]]) -> Scores:
-    """By case and link, on the experts' predicates. Any mention of a tagged argument is right."""
+    """Score by case and link, on the experts' predicates. Any mention of their answer is right."""
     proposed, expected, correct = Counter[str](), Counter[str](), Counter[str]()
     for annotation, arguments in documents:
         given = _by_predicate(annotation, arguments)
@@ -36,6 +37,29 @@ def score_arguments(documents: Iterable[tuple[Annotation, Sequence[Argument]]]) 
     return {name: measures(correct[name], proposed[name], expected[name]) for name in names}
 
 
+def score_labels(labels: Iterable[tuple[Label, Sequence[Argument]]]) -> Scores:
+    """Score by case, on a release's questions, each with the arguments found in its document.
+
+    An answer is right if it is an accepted option, or has the same words. Where the crowd chose
+    該当なし, any answer is wrong.
+    """
+    proposed, expected, correct = Counter[str](), Counter[str](), Counter[str]()
+    for label, arguments in labels:
+        text, case, (start, end), options, *_ = label.question
+        accepted = [options[index] for index in label.accepted if options[index].kind != Kind.NONE]
+        overlaps = {
+            argument: min(end, argument.predicate.end) - max(start, argument.predicate.start)
+            for argument in arguments
+            if argument.case == case and argument.option.kind != Kind.NONE
+        }
+        answer = max(overlaps, key=overlaps.__getitem__, default=None)
+        expected[case] += bool(accepted)
+        if answer and overlaps[answer] > 0:
+            proposed[case] += 1
+            correct[case] += any(_is_same(answer.option, option, text) for option in accepted)
+    return {f"{c}:zero": measures(correct[c], proposed[c], expected[c]) for c in expected}
+
+
 def measures(correct: int, proposed: int, expected: int) -> dict[str, float]:
     return {
         "precision": round(correct / (proposed or 1), 4),
@@ -43,6 +67,13 @@ def measures(correct: int, proposed: int, expected: int) -> dict[str, float]:
         "f1": round(2 * correct / (proposed + expected or 1), 4),
         "gold": expected,
     }
+
+
+def _is_same(answer: Option, option: Option, text: str) -> bool:
+    if answer.kind != Kind.PHRASE or option.kind != Kind.PHRASE:
+        return answer.kind == option.kind
+    has_same_words = text[answer.start : answer.end] == text[option.start : option.end]
+    return has_same_words or option.start < answer.end <= option.end
 
 
 def _is_person(referent: str) -> bool:
@@ -59,4 +90,5 @@ def _by_predicate(
         )
         for argument in reversed(arguments)
         if argument.unspecified_type in ("", "人")
+        and argument.option.kind in (Kind.PHRASE, *_PEOPLE)
     }
