@@ -8,6 +8,7 @@ import typer
 
 from annotation.cli import intake_options as given
 from annotation.cli.raw_documents import RawDocuments
+from nlp.intake import IntakeOptions
 from nlp.processes import use_one_blas_thread
 
 if TYPE_CHECKING:
@@ -31,12 +32,26 @@ def predict(
     ] = "all",
     unit: given.Unit = None,
     text_column: given.TextColumn = None,
+    header_row: given.HeaderRow = None,
+    title_column: given.TitleColumn = None,
+    dialogue: given.Dialogue = None,
+    speaker_column: given.SpeakerColumn = None,
+    dialogue_column: given.DialogueColumn = None,
 ) -> None:
-    """Print each predicate's arguments, as JSON Lines. A FILE of - is standard input."""
+    """Print each predicate's arguments, as JSON Lines."""
     count = given.parse_sentences(sentences)
     use_one_blas_thread()  # before NumPy loads
     resolver = load_resolver(model)
-    documents = RawDocuments(files, unit, text_column)
+    reading = IntakeOptions(
+        unit=unit,
+        text_column=text_column,
+        header_row=header_row,
+        title_column=title_column,
+        dialogue=dialogue,
+        speaker_column=speaker_column,
+        dialogue_column=dialogue_column,
+    )
+    documents = RawDocuments(files, reading)
     read = written = 0
     for document, found in resolver.predict_each(documents, sentences=count):
         records = [argument.to_record(document.id, document.text) for argument in found]

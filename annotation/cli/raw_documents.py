@@ -17,10 +17,8 @@ from nlp.problems import Problem
 class RawDocuments:
     """Iterate over it once. Each problem goes to standard error as it is met."""
 
-    def __init__(
-        self, files: Sequence[Path], unit: str | None = None, text_column: str | None = None
-    ) -> None:
-        self._files, self._options = files, IntakeOptions(unit=unit, text_column=text_column)
+    def __init__(self, files: Sequence[Path], options: IntakeOptions) -> None:
+        self._files, self._options = files, options
         self.has_faults = False
 
     def __iter__(self) -> Iterator[RawDocument]:

@@ -9,6 +9,7 @@ import typer
 
 from annotation.cli.raw_documents import RawDocuments
 from annotation.cli.watcher import Watcher
+from nlp.intake import IntakeOptions
 from nlp.resolver.cards import folder_of, read_card
 from nlp.resolver.settings import Regime, Settings, checked
 from nlp.training.extra import require_extra
@@ -117,7 +118,7 @@ def train(
     from nlp.training.hardware import device_name
 
     print(f"Training on {device_name()}. Reading the encoder and the data.", file=sys.stderr)
-    unlabelled = list(RawDocuments(texts or ()))
+    unlabelled = list(RawDocuments(texts or (), IntakeOptions()))
     try:
         with Watcher() as watch:
             card = training.train(
