@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotation.models import Job, VoteSet
 from annotation.services import deletion, simulations
 from annotation.services.jobs import lifecycle
-from annotation.services.releases import publishing
+from annotation.services.releases import completing, publishing
 from annotation.services.texts import imports
 from annotation.services.training import corpora, predictions, suggestions, training_job
 from annotation.services.voting import places, screening
@@ -18,6 +18,7 @@ from nlp.problems import InputError, Problem
 WORK: dict[str, Callable[[Job], None]] = {
     Job.Kind.IMPORT: imports.run_import,
     Job.Kind.RELEASE: publishing.write_release,
+    Job.Kind.COMPLETE: completing.write_completion,
     Job.Kind.ASSESS: screening.run_assessment,
     Job.Kind.SIMULATE: simulations.run_simulation,
     Job.Kind.CORPUS: corpora.check_corpus,
