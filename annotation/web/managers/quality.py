@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation.models import Campaign, Question
 from annotation.selectors.decisions import Bar
 from annotation.selectors.quality import Comparison, comparison_of, judged_questions, workers_alpha
+from annotation.selectors.sets import load_layouts
 from annotation.web import charts
 from annotation.web.cards import FIXED_LABELS, Card, card_of
 from annotation.web.managers.access import UserRequest, campaign_page, page_of
@@ -31,6 +32,7 @@ def quality(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
         if "wrong" in request.GET:
             accepted = accepted.exclude(mistaken_for="")
         page = page_of(request, accepted, size=10)
+        load_layouts(list(page))
         context |= {
             "agreement": agreement,
             "columns": columns,
