@@ -13,9 +13,10 @@ from annotation.api.access import CampaignEndpoint, Endpoint
 from annotation.api.paging import query_of
 from annotation.models import Campaign, Role
 from annotation.selectors.accounts import campaigns_of, may_create_campaigns
+from annotation.selectors.addresses import held_back_by_addresses
 from annotation.selectors.decisions import Status, status_counts
 from annotation.selectors.links import workers_link
-from annotation.selectors.progress import Progress, progress_of
+from annotation.selectors.progress import Progress, hourly_wage, progress_of
 from annotation.services import campaigns, deletion
 from nlp.document import CASES
 
@@ -39,6 +40,8 @@ class CampaignSerializer(serializers.ModelSerializer[Campaign]):
     )
     workers_link = serializers.SerializerMethodField()
     progress = serializers.SerializerMethodField()
+    hourly_wage = serializers.SerializerMethodField(help_text="In yen, from measured times.")
+    held_back_by_addresses = serializers.SerializerMethodField(help_text="See `shared_network`.")
     statuses = serializers.SerializerMethodField(help_text="How many questions have each status.")
 
     class Meta:
@@ -46,6 +49,7 @@ class CampaignSerializer(serializers.ModelSerializer[Campaign]):
         fields = (
             *("id", "state", "archived", "created", *campaigns.SETTINGS),
             *("workers_link", "source", "progress", "statuses"),
+            *("hourly_wage", "held_back_by_addresses"),
         )
         read_only_fields = ("state", "archived")
         # Whether a name is taken is for the service to say.
@@ -53,6 +57,12 @@ class CampaignSerializer(serializers.ModelSerializer[Campaign]):
 
     def get_workers_link(self, campaign: Campaign) -> str:
         return workers_link(campaign)
+
+    def get_hourly_wage(self, campaign: Campaign) -> int | None:
+        return hourly_wage(campaign)
+
+    def get_held_back_by_addresses(self, campaign: Campaign) -> bool:
+        return held_back_by_addresses(campaign)
 
     @_numbers("Progress", Progress._fields)  # type: ignore[untyped-decorator]
     def get_progress(self, campaign: Campaign) -> dict[str, int]:

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from annotation.models import Campaign, Question, Vote
 from annotation.selectors.questions import BELONGS, documents_of, questions_of
+from annotation.selectors.times import working_time
 
 ENOUGH_TO_EXTRAPOLATE = 100  # finished questions
 
@@ -71,6 +72,12 @@ def progress_of(campaign: Campaign) -> Progress:
         **questions,
         **sets,
     )
+
+
+def hourly_wage(campaign: Campaign) -> int | None:
+    """What a worker earns in an hour, practice included, once real workers' times are known."""
+    times = None if campaign.simulation else working_time(campaign)
+    return times.hourly_wage if times else None
 
 
 def totals_by_campaign(campaigns: Sequence[Campaign]) -> dict[int, Any]:

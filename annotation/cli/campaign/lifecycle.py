@@ -11,10 +11,11 @@ from annotation.cli import intake_options as given
 from annotation.cli.campaign import options
 from annotation.cli.campaign.shell import Name, campaign_named, say
 from annotation.models import Campaign
+from annotation.selectors.addresses import held_back_by_addresses
 from annotation.selectors.contents import contents_of
 from annotation.selectors.decisions import status_counts
 from annotation.selectors.links import workers_link
-from annotation.selectors.progress import progress_of
+from annotation.selectors.progress import hourly_wage, progress_of
 from annotation.services import campaigns, deletion
 
 app = typer.Typer()
@@ -78,7 +79,12 @@ def list_campaigns(
 def status(name: Name) -> None:
     """Print progress, cost and decisions as JSON."""
     campaign = campaign_named(name)
-    figures = {**progress_of(campaign)._asdict(), "decisions": status_counts(campaign)}
+    figures = {
+        **progress_of(campaign)._asdict(),
+        "hourly_wage": hourly_wage(campaign),
+        "held_back_by_addresses": held_back_by_addresses(campaign),
+        "decisions": status_counts(campaign),
+    }
     print(json.dumps({"state": campaign.state, **figures}, indent=2))
 
 

@@ -10,10 +10,12 @@ from django.views.decorators.http import require_POST
 
 from annotation.models import Campaign, Job, Role
 from annotation.selectors.accounts import campaigns_of, may_create_campaigns
+from annotation.selectors.addresses import held_back_by_addresses
 from annotation.selectors.decisions import Status, awaiting_review, status_counts
 from annotation.selectors.links import workers_link
 from annotation.selectors.progress import progress_of, totals_by_campaign
 from annotation.selectors.sets import set_with_code
+from annotation.selectors.times import working_time
 from annotation.services import campaigns, deletion, samples
 from annotation.web.managers.access import UserRequest, campaign_page, creates_campaigns
 from annotation.web.managers.settings import CampaignForm
@@ -77,6 +79,8 @@ def overview(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
         "progress": progress_of(campaign),
         "labels": status_counts(campaign)[Status.ACCEPTED],
         "unsettled": awaiting_review(campaign).exists(),
+        "working_time": None if campaign.simulation else working_time(campaign),
+        "held_back": held_back_by_addresses(campaign),
         "link": workers_link(campaign),
         "job": campaign.jobs.filter(kind__in=shown, state__in=Job.UNFINISHED).first(),
     }

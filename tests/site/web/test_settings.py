@@ -1,8 +1,10 @@
 import json
 
 import pytest
+import time_machine
 from django.core.exceptions import ValidationError
 from django.urls import reverse
+from django.utils import timezone
 from typer.testing import CliRunner
 
 from annotation.cli.campaign import app
@@ -85,3 +87,29 @@ def test_the_command_changes_only_the_settings_that_it_is_given(db):
 def test_only_a_limit_that_the_user_gives_cuts_dialogues(db, options, cuts):
     darega_campaign("create", "talk", *options)
     assert Campaign.objects.values_list("sentences", "cuts_dialogues").get() == (3, cuts)
+
+
+def test_the_overview_says_when_one_network_holds_the_campaign_back(make_campaign, manager_client):
+    campaign = make_campaign(1, quota=3, threshold=2, quality_control=True)
+    overview = reverse("overview", args=[campaign.id])
+    for worker in ("first", "second"):
+        builders.submit(builders.start_practised(campaign, worker, "192.0.2.1"))
+    builders.start_practised(campaign, "third", "192.0.2.1")
+    assert "holding this campaign back" in manager_client.get(overview).text
+
+    page = manager_client.get(reverse("settings", args=[campaign.id]))
+    manager_client.post(*form_of(page, "notice", shared_network="on"))
+    assert "holding this campaign back" not in manager_client.get(overview).text
+    builders.submit(builders.start(campaign, "third", "192.0.2.1"))
+    assert builders.exported(campaign)[0]["status"] == "accepted"
+
+
+def test_the_overview_estimates_the_hourly_wage(make_campaign, manager_client):
+    campaign = make_campaign(1, price_per_set=30)
+    with time_machine.travel(timezone.now(), tick=False) as clock:
+        vote_set = builders.start(campaign)
+        clock.shift(60)
+        builders.submit(vote_set)
+    campaign.workers.update(practice_score=4, practice_seconds=30)
+    page = manager_client.get(reverse("overview", args=[campaign.id])).text
+    assert "<dt>Hourly wage</dt><dd>¥1,200</dd>" in page

@@ -11,9 +11,9 @@ from django.urls import reverse
 from typer.testing import CliRunner
 
 from annotation.cli.campaign import app
-from annotation.selectors import exports
 from annotation.selectors.questions import built_questions, questions_of
 from annotation.selectors.search import Search, found_by
+from annotation.selectors.vote_exports import vote_lines
 from annotation.services.campaigns import change_settings
 from annotation.services.texts import selection
 from annotation.services.voting import places
@@ -60,7 +60,7 @@ def test_a_late_vote_and_a_review_stay_in_every_export_when_the_sample_shrinks(
     builders.submit(late)
 
     listed = {question["id"] for question in builders.exported(campaign)}
-    votes = csv.DictReader("".join(exports.FORMATS["votes"](campaign)).splitlines())
+    votes = csv.DictReader("".join(vote_lines(campaign, ["counted"])).splitlines())
     assert listed == {f"q{pk}" for pk in (*late.question_ids, reviewed.id)}
     assert {vote["question"] for vote in votes} == listed - {f"q{reviewed.id}"}
 
