@@ -22,10 +22,6 @@ def worker_with_key(campaign: Campaign, key: str) -> Worker:
         return Worker(campaign=campaign, key_digest=key_digest)
 
 
-def has_voted(worker: Worker) -> bool:
-    return worker.votes.exists()
-
-
 def skills_of(campaign: Campaign, worker_ids: Collection[Hashable]) -> Skills:
     """The latest fit of these workers' skills, where the campaign's rule uses one."""
     if campaign.rule == Campaign.Rule.THRESHOLD or not campaign.skill:

@@ -14,12 +14,9 @@ def people_in(groups: Iterable[Collection[int]]) -> list[set[int]]:
     """Merge the groups of worker ids that overlap. Each result is one person's several aliases."""
     person_of: dict[int, set[int]] = {}
     for group in groups:
-        parts = sorted((person_of.get(pk, {pk}) for pk in group), key=len)
-        for part in parts:
-            if part is not parts[-1]:
-                parts[-1] |= part
-                person_of |= dict.fromkeys(part, parts[-1])
-        person_of |= dict.fromkeys(group, parts[-1])
+        known = {id(person_of[pk]): person_of[pk] for pk in group if pk in person_of}
+        person = set(group).union(*known.values())
+        person_of |= dict.fromkeys(person, person)
     people = {id(person): person for person in person_of.values()}
     return sorted((person for person in people.values() if len(person) > 1), key=min)
 
@@ -36,11 +33,6 @@ def regroup_workers(*, campaign_id: int, groups: Iterable[Collection[int]]) -> N
     for involved in people_in(p for p in (*wanted, *present) if frozenset(p) not in unchanged):
         with places.locked(campaign_id) as campaign:
             _regroup(campaign, {pk: person_of.get(pk) for pk in involved})
-
-
-def join_workers(*, campaign_id: int, worker_ids: Collection[int]) -> None:
-    """Join these workers, and leave all other aliases as they are."""
-    regroup_workers(campaign_id=campaign_id, groups=[*_present_people(campaign_id), worker_ids])
 
 
 def _present_people(campaign_id: int) -> list[set[int]]:

@@ -61,6 +61,13 @@ def assess(campaign_id: int) -> None:
         _refit(campaign)
 
 
+def judge_waiting() -> None:
+    """Judge now, in every campaign, the workers whom an upgrade has left to be judged again."""
+    waiting = Worker.objects.filter(unjudged=True).values("campaign_id")
+    for campaign in Campaign.objects.filter(id__in=waiting):
+        _judge_again(campaign)
+
+
 def may_continue(campaign: Campaign, worker: Worker) -> bool:
     """Whether a known worker may have another set. It needs the campaign's lock.
 
@@ -75,10 +82,6 @@ def may_continue(campaign: Campaign, worker: Worker) -> bool:
     if is_screened and campaign.stops_early:
         return not turned_away(worker.id, skills_of(campaign, [worker.id]))
     return True
-
-
-def screen(campaign: Campaign, worker_ids: Collection[int]) -> bool:
-    return not all(may_continue(campaign, w) for w in Worker.objects.filter(id__in=worker_ids))
 
 
 def _concerned_by(new: QuerySet[Vote]) -> set[int]:

@@ -20,7 +20,7 @@ from hypothesis.stateful import (
 from annotation.models import Campaign, Vote, VoteSet, Worker
 from annotation.services import campaigns
 from annotation.services.voting import workers
-from annotation.services.voting.aliases import join_workers
+from annotation.services.voting.aliases import regroup_workers
 from annotation.services.voting.practice import record_practice
 from annotation.services.voting.screening import assess
 from tests.site import builders
@@ -97,7 +97,7 @@ class Voting(RuleBasedStateMachine):
     @rule(first=PICK, second=PICK)
     def join(self, first, second):
         ids = [self._worker(first).id, self._worker(second).id]
-        join_workers(campaign_id=self.campaign.id, worker_ids=ids)
+        regroup_workers(campaign_id=self.campaign.id, groups=[ids])
 
     @precondition(lambda self: self.sets)
     @rule()

@@ -12,15 +12,12 @@ from annotation.services.voting.sets import NoSet
 from annotation.services.voting.workers import block_worker, restore_worker
 from nlp.aggregation.screening import CHECK_TRIALS
 from tests.site.builders import AUTHOR, BROTHER, SISTER, counted, start, submit, vote
+from tests.site.services.voting.crowds import standings
 
 
 def start_practised(campaign, worker, score=4):
     record_practice(campaign=campaign, worker_key=worker, score=score)
     return start(campaign, worker)
-
-
-def standings(worker):
-    return set(worker.votes.values_list("standing", flat=True))
 
 
 def test_practice_comes_first_and_only_the_first_try_counts(make_campaign):
@@ -89,9 +86,9 @@ def test_blocking_in_the_middle_of_a_set_frees_the_places_at_once(make_campaign)
     campaign = make_campaign(quota=1)
     in_hand = start(campaign, "one")
     block_worker(worker=in_hand.worker, user=None)
-    assert start(campaign, "one") == NoSet.TURNED_AWAY
     assert isinstance(start(campaign), VoteSet)
     assert submit(in_hand)
+    assert start(campaign, "one") == NoSet.TURNED_AWAY
     assert standings(in_hand.worker) == {"withdrawn"}
 
 
