@@ -155,9 +155,9 @@ def test_the_prolific_round_trip(make_campaign, manager, manager_client):
     assert code_on(as_participant("id-of-ann")[1]) == code_on(done)
     answer(*as_participant("id-of-bo"))
     _, too_late = as_participant("id-of-late")
-    for last in (done, too_late):
-        assert f'content="2; url={home.replace("&", "&amp;")}"' in last.text
-        assert "<form" not in last.text
+    assert f'content="2; url={home.replace("&", "&amp;")}"' in done.text
+    assert "prolific.example.org" not in too_late.text
+    assert "<form" not in done.text + too_late.text
     assert builders.counted(campaign) == [2, 2]
 
     lines = ["Submission id,Participant id,Status,Completion code"]
@@ -165,8 +165,7 @@ def test_the_prolific_round_trip(make_campaign, manager, manager_client):
     _, report = payout(manager_client, campaign, "\n".join(lines).encode())
     assert [(r["status"], r["answers"], r["amount_due"]) for r in report] == [
         *[("valid", "2", "10")] * 2,
-        ("valid", "0", "10"),
-        ("unknown", "", "0"),
+        *[("unknown", "", "0")] * 2,
     ]
     assert "id-of" not in all_that_leaves(campaign, manager)
 
@@ -209,14 +208,15 @@ def test_practice_leads_back_to_the_paid_link_and_never_to_the_campaigns(make_ca
     assert all(campaign.link not in page.text for page in (practice, marked, questions, done))
 
 
-def test_a_pause_keeps_the_link_and_a_closed_campaign_pays_for_it(make_campaign):
+def test_a_pause_or_the_close_keeps_the_link_and_gives_no_code(make_campaign):
     campaign = make_campaign()
     path = reverse("paid-link", args=[new_links(campaign, 1)[0].token])
     campaigns.set_state(campaign=campaign, user=None, state=Campaign.State.PAUSED)
     assert "キャンセル" in start(path)[1].text
     assert not VoteSet.objects.exists()
     campaigns.set_state(campaign=campaign, user=None, state=Campaign.State.CLOSED)
-    assert code_on(start(path)[1]) == VoteSet.objects.get(question_ids=[]).code
+    assert "キャンセル" in start(path)[1].text
+    assert not VoteSet.objects.exists()
 
 
 def test_a_form_sent_twice_orders_once(make_campaign, manager_client):
