@@ -12,7 +12,7 @@ from annotation.services import campaigns
 from annotation.services.marketplaces.paid_links import start_paid_set
 from annotation.services.marketplaces.results import join_by, remove_results
 from annotation.services.voting import places
-from annotation.services.voting.aliases import join_workers
+from annotation.services.voting.aliases import regroup_workers
 from annotation.services.voting.sets import NoSet
 from annotation.services.voting.workers import block_worker, restore_worker
 from tests.site import builders
@@ -24,7 +24,7 @@ def verdicts(file):
 
 
 def join(campaign, *sets):
-    join_workers(campaign_id=campaign.id, worker_ids=[vote_set.worker_id for vote_set in sets])
+    regroup_workers(campaign_id=campaign.id, groups=[[vote_set.worker_id for vote_set in sets]])
 
 
 def test_a_set_is_due_once_across_files_at_the_price_of_its_order(make_campaign, tmp_path):
