@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 from django.conf import settings
+from django.db import OperationalError, connection
 
 from annotation.cli.spinner import working
 from annotation.selectors.health import faults_of
@@ -20,6 +21,7 @@ def backup(
     file: Annotated[Path, typer.Argument(help="A new zip file, or - for standard output.")],
 ) -> None:
     """Save the database and the files, while voting goes on. The backup holds every secret."""
+    _connect_even_on_a_full_disk()
     if str(file) == "-":
         if sys.stdout.isatty():
             sys.exit("Error: send the output to a file. In Compose, that needs `exec -T`.")
@@ -31,6 +33,18 @@ def backup(
         note_backup(str(file.resolve()))
     if fault := faults_of(["files"]).get("files"):
         sys.exit(f"Error: the backup is not whole. {fault.problem} {fault.remedy}")
+
+
+def _connect_even_on_a_full_disk() -> None:
+    """Open the database, exclusively if SQLite has no room for its shared memory file."""
+    try:
+        connection.ensure_connection()
+    except OperationalError:
+        if connection.vendor != "sqlite":
+            raise
+        # Nobody is kept out: had anyone the database open, that file would be there.
+        connection.settings_dict["OPTIONS"]["init_command"] = "PRAGMA locking_mode=EXCLUSIVE"
+        connection.ensure_connection()
 
 
 def _save(file: Path) -> None:

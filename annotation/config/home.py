@@ -4,7 +4,7 @@ import fcntl
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 SECRET_KEY = "secret-key"
@@ -22,7 +22,8 @@ def prepare(home: Path, *, with_database: bool) -> None:
     """
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     for name in _FOLDERS:
-        (home / name).mkdir(mode=0o700, exist_ok=True)
+        with suppress(OSError):  # a full or read-only disk must still allow a backup
+            (home / name).mkdir(mode=0o700, exist_ok=True)
     if with_database and not (home / DATABASE).exists():
         (home / DATABASE).touch(0o600)  # SQLite gives its journal files the same mode
     for path in (*(home / name for name in _FOLDERS), *home.glob(f"{DATABASE}*")):
@@ -56,9 +57,7 @@ def private_opener(path: str, flags: int) -> int:
 
 
 def _make_private(path: Path) -> None:
-    try:
+    with suppress(OSError):  # a journal file may just have gone, or the file be another user's
         status = path.stat()
-        if status.st_mode & 0o077 and status.st_uid == os.geteuid():
+        if status.st_mode & 0o077:
             path.chmod(status.st_mode & 0o700)
-    except FileNotFoundError:  # SQLite removes its journal files when it is closed
-        pass

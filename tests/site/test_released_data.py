@@ -5,7 +5,10 @@ import json
 import re
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 from django.conf import global_settings
@@ -19,6 +22,7 @@ from annotation.services.backups.restore import restore_backup
 from annotation.services.campaigns import change_settings
 from annotation.services.voting.screening import assess
 from annotation.web.tabs import STAGES
+from benchmarks.servers import DAREGA
 from tests.released import EXPECTED, FIRST
 from tests.site import marketplace
 
@@ -84,7 +88,10 @@ if connection.vendor == "sqlite":
         database = site.home / "darega.sqlite3"
         database.chmod(0o644)
         before = dump(database)
-        site.run("backup", site.folder / "before.zip")
+        # As on a full disk, no file can grow; the backup goes to a pipe.
+        on_full_disk = ["sh", "-c", 'ulimit -f 0; exec "$0" backup -', DAREGA]
+        saved = subprocess.run(on_full_disk, env=site.environment, capture_output=True, check=True)
+        assert ZipFile(BytesIO(saved.stdout)).read("tables/annotation_campaign").count(b"\n") == 2
         assert dump(database) == before
 
         expected = EXPECTED["campaigns"]["sample"]
