@@ -33,6 +33,7 @@ COMMANDS = {
     "replay": Command("replay", "Buy a file's votes as an adaptive campaign would."),
     "train": Command("train", "Train a resolver on a release or an expert corpus."),
     "predict": Command("predict", "Print the arguments that a resolver finds."),
+    "evaluate": Command("evaluate", "Score a resolver or any system on a corpus or a release."),
     "export-model": Command("export_model", "Copy a resolver to ONNX, to run without PyTorch."),
     "roles": Command("roles", "Train and use models of semantic roles."),
     "analyser": Command("analyser", "Train the built-in analyser."),
