@@ -1,13 +1,15 @@
 """`darega backup`: save all data in one file."""
 
 import os
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from django.conf import settings
-from django.db import OperationalError, connection
+from django.db import connection
 
 from annotation.cli.spinner import working
 from annotation.selectors.health import faults_of
@@ -21,7 +23,8 @@ def backup(
     file: Annotated[Path, typer.Argument(help="A new zip file, or - for standard output.")],
 ) -> None:
     """Save the database and the files, while voting goes on. The backup holds every secret."""
-    _connect_even_on_a_full_disk()
+    if connection.vendor == "sqlite":
+        _allow_for_a_full_disk()
     if str(file) == "-":
         if sys.stdout.isatty():
             sys.exit("Error: send the output to a file. In Compose, that needs `exec -T`.")
@@ -35,16 +38,16 @@ def backup(
         sys.exit(f"Error: the backup is not whole. {fault.problem} {fault.remedy}")
 
 
-def _connect_even_on_a_full_disk() -> None:
-    """Open the database, exclusively if SQLite has no room for its shared memory file."""
+def _allow_for_a_full_disk() -> None:
+    """Have SQLite opened exclusively if there is no room for its shared memory file.
+
+    That keeps nobody out: had anyone the database open, the file would be there.
+    """
     try:
-        connection.ensure_connection()
-    except OperationalError:
-        if connection.vendor != "sqlite":
-            raise
-        # Nobody is kept out: had anyone the database open, that file would be there.
+        with closing(sqlite3.connect(connection.settings_dict["NAME"])) as probe:
+            probe.execute("PRAGMA schema_version")
+    except sqlite3.OperationalError:
         connection.settings_dict["OPTIONS"]["init_command"] = "PRAGMA locking_mode=EXCLUSIVE"
-        connection.ensure_connection()
 
 
 def _save(file: Path) -> None:

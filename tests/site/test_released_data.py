@@ -16,8 +16,8 @@ from django.db import connection
 from django.test import Client
 from django.urls import reverse
 
+from annotation.cli.campaign.corpus import FORMATS
 from annotation.models import Campaign, VoteSet, Worker
-from annotation.selectors import exports
 from annotation.services.backups.restore import restore_backup
 from annotation.services.campaigns import change_settings
 from annotation.services.voting.screening import assess
@@ -54,7 +54,7 @@ def test_a_backup_is_restored_and_its_campaigns_go_on(transactional_db, settings
         campaign = Campaign.objects.get(name=name)
         assess(campaign.id)
         campaign.refresh_from_db()
-        assert_same_corpus(lambda kind, c=campaign: "".join(exports.FORMATS[kind](c)), expected)
+        assert_same_corpus(lambda kind, c=campaign: "".join(FORMATS[kind](c)), expected)
         done = campaign.sets.exclude(code=None).order_by("code")
         pages = [Client().get(reverse("set", args=[vote_set.token])) for vote_set in done]
         assert list(map(marketplace.code_on, pages)) == expected["codes"]
