@@ -15,8 +15,10 @@ def opened(*, migrate: bool) -> Iterator[None]:
     """Load Django and upgrade the database, and turn refusals into messages with no traceback."""
     try:
         startup.load()
-        if migrate:
-            schema.upgrade()
+        if migrate and schema.upgrade():
+            from annotation.services.voting.screening import judge_waiting  # it needs Django
+
+            judge_waiting()
         yield
     except ValidationError as error:
         fields = error.message_dict if hasattr(error, "error_dict") else {"__all__": error.messages}

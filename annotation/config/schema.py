@@ -21,8 +21,11 @@ NEWER_DATABASE = f"A later release of Darega has upgraded this database, and thi
 NEWER_DATABASE_REMEDY = "Upgrade Darega, or go back to a backup from before the upgrade."
 
 
-def upgrade() -> None:
-    """Apply the missing migrations, to a SQLite database only after it has been copied."""
+def upgrade() -> bool:
+    """Apply the missing migrations, and return whether there were any.
+
+    A SQLite database is copied first.
+    """
     with home.locked(settings.HOME):
         if database_is_newer():
             raise ImproperlyConfigured(f"{NEWER_DATABASE} {NEWER_DATABASE_REMEDY}")
@@ -31,6 +34,8 @@ def upgrade() -> None:
             if connection.vendor == "sqlite" and (applied := _own_applied()):
                 _copy_sqlite(max(applied)[1])
             call_command("migrate", verbosity=0)
+            return True
+    return False
 
 
 def database_is_newer() -> bool:
