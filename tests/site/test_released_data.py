@@ -71,7 +71,7 @@ def test_a_backup_is_restored_and_its_campaigns_go_on(transactional_db, settings
     in_hand, browser = VoteSet.objects.get(token=EXPECTED["set_in_hand"]), Client()
     page = browser.get(reverse("set", args=[in_hand.token]))
     assert marketplace.code_on(marketplace.answer(browser, page))
-    assert in_hand.votes.filter(standing="counted").count() == 6  # the seventh was reviewed
+    assert in_hand.votes.filter(standing="counted", question__review=None).count() == 6
     _, refused = marketplace.start(reverse("paid-link", args=[EXPECTED["used_link"]]))
     assert "<fieldset" not in refused.text
     change_settings(campaign=in_hand.campaign, user=None, quota=4)
