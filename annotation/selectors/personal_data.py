@@ -3,7 +3,9 @@
 That is their marketplace ids, the digests of their network addresses, and what they typed.
 """
 
+import os
 import re
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +13,12 @@ from typing import NamedTuple
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db.models import Min, Q, QuerySet
+from django.utils import timezone
+from django.utils.dateparse import parse_datetime
 from django.utils.translation import gettext as _
 
-from annotation.models import Campaign, Claim, PaidLink, Release, Vote, VoteSet, Worker
+from annotation.config import home
+from annotation.models import Campaign, Claim, Event, PaidLink, Release, Vote, VoteSet, Worker
 from annotation.models.votes import pseudonym
 from annotation.selectors.claims import result_files, verdicts_of, workers_by_id
 from annotation.selectors.releases import typed_text_in, written_releases
@@ -73,7 +78,7 @@ class Holdings(NamedTuple):
     addresses: int
     typed_answers: int
     releases: list[Release]
-    copies: list[Path]
+    copies: list[str]
 
     @property
     def in_database(self) -> int:
@@ -127,17 +132,42 @@ def holdings_of(subject: Subject) -> Holdings:
         for release in written_releases(subject.campaign).order_by("number")
         if any(subject.is_everyone or typed.worker in names for typed in typed_text_in(release))
     ]
-    return Holdings(
-        marketplace_ids=len(ids),
-        addresses=len(subject.addresses()),
-        typed_answers=subject.typed_votes().count(),
-        releases=releases,
-        copies=_copies_since(subject),
+    held = Holdings(len(ids), len(subject.addresses()), subject.typed_votes().count(), releases, [])
+    first = _first_held(subject)
+    last = timezone.now() if held.in_database or releases else _last_held(subject)
+    # A backup that was written twice to one place is what it was last.
+    latest = {place: made for made, place in _copies()}
+    return held._replace(copies=[place for place, made in latest.items() if first <= made <= last])
+
+
+def _copies() -> Iterator[tuple[datetime, str]]:
+    """When and where the database was copied: before each upgrade, and by each backup."""
+    for path in sorted(Path(settings.HOME, home.BEFORE_UPGRADE).glob("*")):
+        yield datetime.fromtimestamp(path.stat().st_mtime, UTC), str(path)
+    log = Path(settings.HOME, home.BACKUP_LOG)
+    for line in log.read_text(encoding="utf-8").split("\n") if log.exists() else ():
+        written, _, place = line.partition("\t")
+        if place and (made := parse_datetime(written)):
+            if not Path(place).is_absolute():  # it went down a pipe
+                yield made, f"{place}, {timezone.localtime(made):%Y-%m-%d %H:%M}"
+            elif os.path.exists(place):
+                yield made, place
+
+
+def _first_held(subject: Subject) -> datetime:
+    first = subject.sets().aggregate(first=Min("started"))["first"]
+    return first or subject.campaign.created
+
+
+def _last_held(subject: Subject) -> datetime:
+    """When the subject's data was last erased, or a release deleted that may have held it."""
+    whose = [{}, *([] if subject.is_everyone else [{"worker": ", ".join(subject.pseudonyms)}])]
+    events = subject.campaign.events
+    erasures = [
+        event for event in events.filter(action=Event.Action.ERASED) if event.details in whose
+    ]
+    if not erasures:
+        return timezone.now()
+    return max(
+        event.created for event in (*erasures, *events.filter(action=Event.Action.UNPUBLISHED))
     )
-
-
-def _copies_since(subject: Subject) -> list[Path]:
-    """The copies of the database that were made after the subject's first set."""
-    first = subject.sets().aggregate(first=Min("started"))["first"] or subject.campaign.created
-    copies = sorted(Path(settings.HOME, "before-upgrade").glob("*"))
-    return [path for path in copies if datetime.fromtimestamp(path.stat().st_mtime, UTC) >= first]

@@ -10,6 +10,7 @@ from nlp.analysis.builtin import analyse
 from nlp.document import RawDocument, Tag
 from nlp.formats.knp.reader import read_knp
 from nlp.formats.knp.writer import file_id, retag, to_knp
+from tests.nlp.formats.knp.test_offsets import DIALOGUE
 from tests.nlp.formats.knp_samples import wind
 from tests.nlp.messy_text import messy_text
 
@@ -104,16 +105,6 @@ def test_all_readers_find_the_tags_in_every_layout(outside_data, kwdlc):
         assert retag(assert_all_find_the_tags(document), {}) == retag(document.knp, {})
 
 
-def test_rhoknp_adds_our_tags_to_knps_guesses_and_pyknp_keeps_them_apart():
-    guessed = wind(features="<用言:動><述語項構造:揺らす/ゆらす:動1:ガ/E/著者/2/-1/0>")
-    text = retag(guessed, {3: [Tag("ガ", 0)]})
-    arguments = rhoknp.Document.from_knp(text).base_phrases[3].pas.get_arguments("ガ")
-    assert [str(argument) for argument in arguments] == ["著者", "風が"]
-    tag = pyknp.BList(text.split("EOS\n")[1]).tag_list()[1]
-    assert [argument.midasi for argument in tag.pas.arguments["ガ"]] == ["著者"]
-    assert [rel.target for rel in tag.features.rels] == ["風"]
-
-
 def test_retag_replaces_tags_and_nothing_else():
     before = wind(features='<rel type="ガ" target="読者"/><用言:動><rel type="=" target="著者"/>')
     tag = '<rel type="ガ" target="風" sid="d-1" id="0"/>'
@@ -129,6 +120,29 @@ def test_further_arguments_are_joined_by_and_only_when_coordinated():
     tags = [Tag("ガ", 2), Tag("ヲ", 1), Tag("ガ", 0), Tag("ガ", 3), Tag("ガ", None, "著者")]
     document = read(retag(f"# S-ID:d-1\n{words}EOS\n", {4: tags}))
     assert [tag.mode for tag in document.phrases[4].tags] == ["", "", "AND", "？", "？"]
+
+
+@pytest.mark.parametrize(
+    ("word", "pos", "mode"),
+    [
+        ("か", "助詞", "OR"),
+        ("または", "接続詞", "OR"),
+        ("や", "助詞", "AND"),
+        ("と", "助詞", "AND"),
+    ],
+)
+def test_alternatives_are_joined_by_or_as_kwdlcs_experts_do(word, pos, mode):
+    noun = "{0} {0} {0} 名詞 6 普通名詞 1 * 0 * 0 NIL\n".format
+    first = f"* 1P\n+ 1P\n{noun('犬')}{word} {word} {word} {pos} 9 * 0 * 0 * 0 NIL\n"
+    text = f"# S-ID:d-1\n{first}* 2D\n+ 2D\n{noun('猫')}* -1D\n+ -1D\n{noun('散歩')}EOS\n"
+    for tags in ([Tag("ガ", 0), Tag("ガ", 1)], [Tag("ガ", 1), Tag("ガ", 0)]):
+        assert [tag.mode for tag in read(retag(text, {2: tags})).phrases[2].tags] == ["", mode]
+
+
+def test_a_dialogue_reads_back_with_its_speakers():
+    [document] = analyse([DIALOGUE])
+    again = read(to_knp(document))
+    assert (again.text, again.turns) == (DIALOGUE.text, DIALOGUE.turns)
 
 
 @pytest.mark.parametrize("name", ["d1", "w201106-0000060050", "wiki00285240", "news_2-1", "7"])

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from math import nan
 
 import pandas
 import pytest
@@ -28,7 +29,8 @@ def unpacked(tmp_path):
 
 def without_nulls(record):
     options = [{k: v for k, v in option.items() if v is not None} for option in record["options"]]
-    return record | {"options": options}
+    metadata = {k: v for k, v in (record.pop("metadata") or {}).items() if v is not None}
+    return record | {"options": options} | ({"metadata": metadata} if metadata else {})
 
 
 def test_datasets_and_pandas_load_a_release_whose_only_label_comes_late(
@@ -44,6 +46,7 @@ def test_datasets_and_pandas_load_a_release_whose_only_label_comes_late(
     for number, document in enumerate(early):  # long ones are quicker to import than many
         document.text += "あ" * 100_000
         document.name = f"{number:03}"
+        document.metadata = {'店: "A"': "007"} if number else {"日付": "4月"}
         document.save()
     campaign.questions.exclude(document=last).update(asked=False)
     builders.vote(campaign, UNSPECIFIED, unspecified_type="物")
@@ -55,8 +58,11 @@ def test_datasets_and_pandas_load_a_release_whose_only_label_comes_late(
 
     loaded = datasets.load_dataset(str(folder), split="questions", cache_dir=tmp_path / "cache")
     assert [without_nulls(record) for record in loaded] == records
+    for split, ours in {"train": "train", "validation": "dev", "test": "test"}.items():
+        part = datasets.load_dataset(str(folder), split=split, cache_dir=tmp_path / "cache")
+        assert list(part["id"]) == [record["id"] for record in records if record["split"] == ours]
     frame = pandas.read_json(folder / "questions.jsonl", lines=True, dtype=False)
-    assert frame.replace({float("nan"): None}).to_dict("records") == records
+    assert list(map(without_nulls, frame.replace({nan: None}).to_dict("records"))) == records
     votes = pandas.read_csv(folder / "votes.csv")
     assert list(votes["question"]) == [records[-1]["id"]]
 

@@ -22,15 +22,15 @@ from tests.site import builders
 from tests.site.builders import AUTHOR, BOOK, BROTHER, OTHER, SISTER, UNSPECIFIED, vote
 
 
-def released(campaign):
-    release = publish(campaign=campaign, user=None)
+def released(campaign, **options):
+    release = publish(campaign=campaign, user=None, **options)
     see_through(release.job)
     release.refresh_from_db()
     return release
 
 
-def files_of(release):
-    with zipfile.ZipFile(release.path) as archive:
+def files_of(release, completed=False):
+    with zipfile.ZipFile(release.completed_path if completed else release.path) as archive:
         return {name.split("/", 1)[1]: archive.read(name) for name in archive.namelist()}
 
 
