@@ -150,7 +150,7 @@ def _copies() -> Iterator[tuple[datetime, str]]:
         if place and (made := parse_datetime(written)):
             if not Path(place).is_absolute():  # it went down a pipe
                 yield made, f"{place}, {timezone.localtime(made):%Y-%m-%d %H:%M}"
-            elif os.path.exists(place):
+            elif os.path.exists(place):  # noqa: PTH110  (Path raises in a folder that is not ours)
                 yield made, place
 
 

@@ -4,21 +4,42 @@ from typing import Any
 
 from django.db.models import Count, Q
 from django.db.models.functions import Coalesce
+from django.utils import translation
 
 from annotation.models import Campaign, Vote, Worker
+from annotation.selectors.built_in_lessons import Explained
+from annotation.selectors.lessons import consent_versions, examples_of, practice_of
+from annotation.selectors.times import working_time
 
 
 def study_facts(campaign: Campaign) -> dict[str, Any]:
     """The `study` of release.json."""
-    consents = campaign.consents.annotate(workers=Count("acceptances")).order_by("version")
+    time = None if campaign.simulation else working_time(campaign)
+    with translation.override("ja"):  # as workers get the built-in explanations by default
+        instructions = {
+            "notice": campaign.notice,
+            "guideline": campaign.guideline,
+            "examples": "\n\n".join(map(_worded, examples_of(campaign))),
+            "practice": "\n\n".join(map(_worded, practice_of(campaign))),
+        }
     return {
-        "instructions": f"{campaign.notice}\n\n{campaign.guideline}",
-        "consents": list(consents.values("version", "text", "workers")),
+        "instructions": instructions,
+        "consents": [consent._asdict() for consent in consent_versions(campaign)],
         "pay": _pay(campaign),
-        "time": None,
+        "time": time._asdict() if time else None,
         "screening": _screening(campaign),
         "model": None,
     }
+
+
+def _worded(lesson: Explained) -> str:
+    """A lesson as plain text: its passage with the blank, and then its answer and the reason."""
+    question = lesson.question
+    blank = question.blank - question.excerpt_start
+    passage = f"{question.excerpt[:blank]}（＿＿{question.case}）{question.excerpt[blank:]}"
+    right = (question.options[tick] for tick in lesson.ticks)
+    answers = (question.text_at(option.start, option.end) or option.kind for option in right)
+    return f"{passage}\n→ {', '.join(answers)}: {lesson.explanation}"
 
 
 def _pay(campaign: Campaign) -> dict[str, Any]:
@@ -28,6 +49,7 @@ def _pay(campaign: Campaign) -> dict[str, Any]:
         "prices": list(sets_at),
         "sets": sum(sets_at.values()),
         "yen": sum(price * sets for price, sets in sets_at.items()),
+        "fee_percent": campaign.fee,
         "time_limit": campaign.time_limit,
     }
 
@@ -36,8 +58,9 @@ def _screening(campaign: Campaign) -> dict[str, int]:
     def people(condition: Q) -> Count:
         return Count(Coalesce("person", "id"), filter=condition, distinct=True)
 
+    pass_mark = min(campaign.pass_mark, len(practice_of(campaign)))
     workers = campaign.workers.aggregate(
-        failed_practice=people(Q(practice_score__lt=campaign.pass_mark)),
+        failed_practice=people(Q(practice_score__lt=pass_mark)),
         stopped=people(Q(state=Worker.State.STOPPED)),
         hurried=people(Q(state=Worker.State.HURRIED)),
         blocked=people(Q(state=Worker.State.BLOCKED)),

@@ -54,7 +54,7 @@ def data_card(release: Release, manifest: dict[str, Any], contents: Contents) ->
         "date": timezone.localdate(),
         "name": _inline(manifest["settings"]["name"]),
         "licence": _block(release.licence),
-        "instructions": _block(study["instructions"]),
+        "instructions": {part: _block(text) for part, text in study["instructions"].items()},
         "consents": [consent | {"text": _block(consent["text"])} for consent in study["consents"]],
         "model": study["model"] and _inline(study["model"]),
         # `datasets` refuses a split that has no rows.

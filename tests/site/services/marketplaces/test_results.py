@@ -179,7 +179,7 @@ def test_a_blocked_alias_bars_the_person_until_a_manager_restores_them(make_camp
     builders.submit(honest)
     block_worker(worker=blocked.worker, user=None)
     join(campaign, honest, in_hand)
-    join(campaign, in_hand, blocked)
+    join(campaign, honest, in_hand, blocked)
     assert campaign.questions.values_list("counted", "held").get() == (0, 0)
     assert builders.start(campaign, "b") == NoSet.TURNED_AWAY
     restore_worker(worker=honest.worker, user=None)
