@@ -43,9 +43,10 @@ def simulate(corpus: bytes, options: str) -> Counter:
 
 def figures(run: Counter, baseline: Counter) -> dict:
     agreement, before = (100 * counts["right"] / counts["labels"] for counts in (run, baseline))
+    wrong = "often_wrong_spammers"
     return {
         "honest stopped": f"{run['honest_stopped']}/{run['honest_workers']}",
-        "often wrong stopped": f"{run['often_wrong_spammers_stopped']}/{run['often_wrong_spammers']}",
+        "often wrong stopped": f"{run[f'{wrong}_stopped']}/{run[wrong]}",
         "all spammers stopped": f"{run['spammers_stopped']}/{run['spammers']}",
         "agreement": round(agreement, 1),
         "change": round(agreement - before, 1),
@@ -70,7 +71,7 @@ def main() -> None:
 
     def pooled(text: str, crowd: str) -> Counter:
         # A text with one usual answer is sifted from many documents.
-        corpus = b"".join(documents if TEXTS[text] else documents[: arguments.questions])
+        corpus = b"".join(documents[: arguments.questions * (3 if TEXTS[text] else 1)])
         options = f"--sample {arguments.questions} --rule {arguments.rule} {TEXTS[text]} {crowd}"
         return sum((simulate(corpus, f"{options} --seed {n}") for n in arguments.seeds), Counter())
 

@@ -19,6 +19,7 @@ from nlp.questions.participants import is_participant
 from nlp.questions.records import Kind
 
 WORKERS_AT_ONCE = 50
+NEWCOMER_SETS = 4
 
 # A manager's decision about any alias outweighs an automatic one.
 _STRONGEST_FIRST = [
@@ -30,6 +31,7 @@ _STATE_AFTER = {
     Verdict.TOO_FAST: Worker.State.HURRIED,
     None: Worker.State.ACTIVE,
 }
+_TIMED = ("question_ids", "started", "shown", "submitted")
 _TICKS = Cast("ticks", TextField())
 
 
@@ -83,13 +85,15 @@ def conduct_of(campaign: Campaign, worker_ids: Sequence[int]) -> dict[int, Condu
     return worst
 
 
-def latest_set_is_doubtful(worker: Worker) -> bool:
-    """Whether the worker failed their latest set's check, or had none and was impossibly fast."""
-    latest = worker.sets.filter(submitted__isnull=False).order_by("-id").first()
-    if latest is None:
+def is_doubtful_newcomer(worker: Worker) -> bool:
+    """Whether a worker in their first sets has just failed a check, or had none and was hasty."""
+    done = VoteSet.objects.filter(worker=worker, submitted__isnull=False).order_by("id")
+    sets = list(done.only(*_TIMED, "check_id")[: NEWCOMER_SETS + 1])
+    if not 0 < len(sets) <= NEWCOMER_SETS:
         return False
+    latest = sets[-1]
     if latest.check_id is None:
-        return Timing(len(latest.question_ids), latest.seconds or 0).is_hasty
+        return _timing(latest).is_hasty
     check = Vote.objects.filter(question=latest.check_id, worker=worker)
     answers = check.values_list("ticks", "question__check_answer")
     return any(right and not set(ticks) <= set(right) for ticks, right in answers)
@@ -126,9 +130,11 @@ def _own_votes(votes: QuerySet[Vote]) -> list[_OwnVote]:
 
 
 def _timings(set_ids: Collection[int]) -> dict[int, Timing]:
-    sets = VoteSet.objects.filter(id__in=set_ids)
-    timed = sets.only("question_ids", "started", "shown", "submitted")
-    return {s.id: Timing(len(s.question_ids), s.seconds or 0) for s in timed}
+    return {s.id: _timing(s) for s in VoteSet.objects.filter(id__in=set_ids).only(*_TIMED)}
+
+
+def _timing(vote_set: VoteSet) -> Timing:
+    return Timing(len(vote_set.question_ids), vote_set.seconds or 0)
 
 
 def _known(campaign: Campaign, question_ids: Collection[int]) -> dict[int, _Known]:

@@ -16,7 +16,6 @@ from annotation.models import Campaign, Job, Question, Upload, VoteSet
 from annotation.models.questions import HAS_ROOM
 from annotation.selectors.lessons import practice_of
 from annotation.selectors.questions import BELONGS
-from annotation.selectors.sets import questions_of
 from annotation.selectors.simulations import Crowd, arrivals, crowd_settings, key_of
 from annotation.services.campaigns import create_campaign, set_state
 from annotation.services.jobs import lifecycle
@@ -131,7 +130,8 @@ def _steps(campaign: Campaign, worker: SimulatedWorker) -> Iterator[VoteSet]:
             with places.locked(campaign.id) as current:
                 places.end_leases(current, row)
         else:
-            answers = [_answer(worker, question) for question in questions_of(vote_set)]
+            questions = Question.with_made_checks.in_bulk(vote_set.question_ids)
+            answers = [_answer(worker, questions[pk]) for pk in vote_set.question_ids]
             taken = timedelta(milliseconds=sum(answer.milliseconds or 0 for answer in answers))
             row.update(shown=timezone.now() - taken)
             submit_set(vote_set=vote_set, answers=answers)

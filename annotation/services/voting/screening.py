@@ -7,7 +7,7 @@ from collections.abc import Collection
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Sum
 
 from annotation.models import Campaign, Job, Vote, Worker, sql, statements
-from annotation.selectors.conduct import due_states, latest_set_is_doubtful
+from annotation.selectors.conduct import due_states, is_doubtful_newcomer
 from annotation.selectors.workers import skills_of, voted
 from annotation.services.jobs import lifecycle
 from annotation.services.voting import checks, places
@@ -71,10 +71,11 @@ def judge_waiting() -> None:
 def may_continue(campaign: Campaign, worker: Worker) -> bool:
     """Whether a known worker may have another set. It needs the campaign's lock.
 
-    One whose latest set gives cause is judged now, and the others by the next assessment.
+    A newcomer who gives cause is judged now, which saves paying for another of their sets. All
+    others are left to the assessments, so that starting a set costs no more as their votes grow.
     """
     is_screened = campaign.quality_control and worker.state == Worker.State.ACTIVE
-    if is_screened and latest_set_is_doubtful(worker):
+    if is_screened and is_doubtful_newcomer(worker):
         update_states(campaign, [worker.id])
         worker.refresh_from_db()
     if worker.state not in (Worker.State.ACTIVE, Worker.State.TRUSTED):
