@@ -22,6 +22,21 @@ class Interval(NamedTuple):
     high: float
 
 
+class Share(NamedTuple):
+    """So many hits in so many trials."""
+
+    hits: int
+    trials: int
+
+    @property
+    def value(self) -> float | None:
+        return self.hits / self.trials if self.trials else None
+
+    @property
+    def interval(self) -> Interval:
+        return proportion_interval(self.hits, self.trials)
+
+
 def alpha(questions: Sequence[Voted]) -> float | None:
     """Krippendorff's alpha with the MASI distance between sets; None where it is undefined.
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import chain
 from pathlib import Path
+from sys import intern
 from typing import NamedTuple
 
 from nlp.aggregation.records import Ballot, Outcome
@@ -16,6 +17,7 @@ from nlp.formats.tables.csv_export import csv_chunks
 from nlp.formats.tables.headers import NO_HEADER, read_columns
 from nlp.formats.tables.rows import Row
 from nlp.problems import InputError, Problem, gettext_noop
+from nlp.questions.records import Kind, Option
 
 JOIN = "|"
 MOST_SHARED_LABELS = 100  # past this, labels are taken to belong to their own questions
@@ -69,18 +71,45 @@ class SuggestionFile(NamedTuple):
     passed_over: list[Problem]
 
 
+class Decided(NamedTuple):
+    """A question's decision, by the names in its file."""
+
+    question: str
+    labels: list[str]  # more than one on a tie
+    confidence: float
+    workers: list[str]
+    also: list[str]  # what was ticked together with the label
+
+
+def label_of(option: Option) -> str:
+    """What a campaign's vote file calls an option."""
+    return (
+        f"phrase:{option.start}-{option.end}" if option.kind == Kind.PHRASE else option.kind.value
+    )
+
+
 def read_votes(path: Path, options: Path | None = None) -> VoteFile:
     """Read a vote file. Without a file of options, each question offers all the file's labels."""
+    given = _read_options(options) if options else None
+    return collect_votes(_rows(path, ("question", "worker", "label")), given, str(path))
+
+
+def collect_votes(
+    rows: Iterable[Row], options: Mapping[str, Iterable[str]] | None = None, file: str = ""
+) -> VoteFile:
+    """Gather numbered rows of question, worker and label, given each question's labels or none."""
     names, workers, spelled = _Spellings(), _Spellings(), _Spellings()
-    offered = _read_options(options, names, spelled) if options else None
-    passed_over = _PassedOver(path)
+    offered: dict[str, dict[str, None]] = defaultdict(dict)
+    for question, own in (options or {}).items():
+        offered[names[question]] |= dict.fromkeys([spelled[label] for label in own])
+    passed_over = _PassedOver(file)
 
     @cache  # a million votes have only a few different cells
     def ticks_in(cell: str) -> tuple[str, ...]:
         return tuple(sorted({spelled[label] for label in _labels_in(cell)}))
 
     votes: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
-    for line, (question, worker, cell) in _rows(path, ("question", "worker", "label")):
+    for line, (question, worker, cell) in rows:
         if not (ticks := ticks_in(cell)):
             passed_over.count(EMPTY_LABELS, line)
             continue
@@ -89,15 +118,15 @@ def read_votes(path: Path, options: Path | None = None) -> VoteFile:
         if worker in cast:
             if cast[worker] != ticks:
                 values = {"worker": worker, "question": question}
-                raise InputError(Problem(VOTED_TWICE, values, str(path), line))
+                raise InputError(Problem(VOTED_TWICE, values, file, line))
             passed_over.count(REPEATED_ROWS, line)
         cast[worker] = ticks
         for tick in ticks:
             if offered and tick not in offered.get(question, ()):
                 values = {"question": question, "label": tick}
-                raise InputError(Problem(NOT_OFFERED, values, str(path), line))
+                raise InputError(Problem(NOT_OFFERED, values, file, line))
     if not votes:
-        raise InputError(Problem(NO_VOTES, file=str(path)))
+        raise InputError(Problem(NO_VOTES, file=file))
     labels = [list(offered[name]) for name in votes] if offered else _ticked_labels(votes.values())
     own_kinds = _shared_labels(labels)
     questions = [_voted(*pair, own_kinds) for pair in zip(labels, votes.values(), strict=True)]
@@ -111,7 +140,7 @@ def read_suggestions(path: Path, labels: Mapping[str, Sequence[str]]) -> Suggest
     """
     names = {_plain(name): name for name in labels}
     answers: dict[str, tuple[int, float | None]] = {}
-    passed_over = _PassedOver(path)
+    passed_over = _PassedOver(str(path))
     for line, (question, cell, number) in _rows(path, ("question", "label"), ("probability",)):
         name, given = names.get(_plain(question)), _labels_in(cell)
         if not given:
@@ -133,19 +162,24 @@ def read_suggestions(path: Path, labels: Mapping[str, Sequence[str]]) -> Suggest
     return SuggestionFile(answers, passed_over.problems())
 
 
+def decided_rows(file: VoteFile, outcomes: Iterable[Outcome]) -> Iterator[Decided]:
+    """Name the options and workers of each question's outcome."""
+    questions = zip(file.names, file.labels, file.questions, outcomes, strict=True)
+    for name, labels, (_, ballots), (decision, winners, _) in questions:
+        yield Decided(
+            question=name,
+            labels=[labels[option] for option in winners],
+            confidence=round(decision.support, 6),
+            workers=[str(worker) for worker, _ in ballots],
+            also=[labels[option] for option in decision.accepted(0) if option not in winners],
+        )
+
+
 def write_decisions(file: VoteFile, outcomes: Iterable[Outcome]) -> Iterator[str]:
-    """Write CSV. Options that tie share the label; `also` holds those ticked together with it."""
+    """The CSV of the questions' outcomes."""
     rows = (
-        (
-            _cell([name]),
-            _cell([labels[option] for option in winners]),
-            round(decision.support, 6),
-            _cell([str(worker) for worker, _ in question.ballots]),
-            _cell([labels[option] for option in decision.accepted(0) if option not in winners]),
-        )
-        for name, labels, question, (decision, winners, _) in zip(
-            file.names, file.labels, file.questions, outcomes, strict=True
-        )
+        (_cell([question]), _cell(labels), confidence, _cell(workers), _cell(also))
+        for question, labels, confidence, workers, also in decided_rows(file, outcomes)
     )
     return csv_chunks(("question", "label", "confidence", "workers", "also"), rows)
 
@@ -164,8 +198,8 @@ class _Spellings(dict[str, str]):
 class _PassedOver:
     """Counts a file's rows that were not read, by reason."""
 
-    def __init__(self, path: Path) -> None:
-        self._file, self._counts, self._first_lines = str(path), Counter[str](), dict[str, int]()
+    def __init__(self, file: str) -> None:
+        self._file, self._counts, self._first_lines = file, Counter[str](), dict[str, int]()
 
     def count(self, reason: str, line: int) -> None:
         self._counts[reason] += 1
@@ -209,13 +243,13 @@ def _cell(parts: Iterable[str]) -> str | UserString:
     return UserString(text) if _SIGNED_NUMBERS.fullmatch(text) else text
 
 
-def _read_options(path: Path, names: _Spellings, spelled: _Spellings) -> dict[str, dict[str, None]]:
+def _read_options(path: Path) -> dict[str, list[str]]:
     """Each question's labels, in order."""
-    options: dict[str, dict[str, None]] = defaultdict(dict)
+    options = defaultdict(list)
     for line, (question, label) in _rows(path, ("question", "label")):
         if not label:
             raise InputError(Problem(EMPTY_CELL, {"column": "label"}, str(path), line))
-        options[names[question]][spelled[label]] = None
+        options[question].append(intern(label))
     return options
 
 
