@@ -16,7 +16,8 @@ def keep_questions_with_work(apps: Any, schema_editor: Any) -> None:
         document__upload__ready=True,
     ).update(asked=True)
     # A review used to mark its question as one that workers had seen.
-    questions.filter(started=True, campaign__sets=None).update(started=False)
+    with_sets = apps.get_model("annotation", "VoteSet").objects.values("campaign")
+    questions.filter(started=True).exclude(campaign__in=with_sets).update(started=False)
 
 
 class Migration(migrations.Migration):
