@@ -5,6 +5,7 @@ from typing import Any
 from drf_spectacular import openapi
 
 from annotation.api.errors import ErrorSerializer
+from annotation.api.examples import add_examples
 
 ERRORS = {
     "400": "The request is malformed.",
@@ -33,7 +34,7 @@ class AutoSchema(openapi.AutoSchema):
 
 
 def tighten_requests(result: dict[str, Any], **_: Any) -> dict[str, Any]:
-    """A body holds no other fields, no NUL, and no mere spaces where text is required."""
+    """Describe what a body may not hold: other fields, NUL, or mere spaces for a required text."""
     for name, schema in result["components"]["schemas"].items():
         if name.endswith("Request"):
             schema["additionalProperties"] = False
@@ -41,4 +42,5 @@ def tighten_requests(result: dict[str, Any], **_: Any) -> dict[str, Any]:
                 is_text = field.get("type") == "string" and field.get("format") != "binary"
                 if is_text and "enum" not in field:
                     field["pattern"] = NOT_BLANK if field.get("minLength") else ANY_TEXT
+    add_examples(result)
     return result

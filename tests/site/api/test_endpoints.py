@@ -11,6 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.validation import validate_schema
 
+from annotation.api.examples import BODIES
 from annotation.services.jobs import runner
 from tests.site import builders
 from tests.site.teams import bearer, released
@@ -127,6 +128,32 @@ def test_the_description_is_valid_and_guesses_nothing(db, client):
     GENERATOR_STATS.reset()
     validate_schema(client.get("/api/schema/").json())
     assert not GENERATOR_STATS
+
+
+def test_the_references_examples_work_as_they_stand(manager, api):
+    described = api.get("/api/schema/").json()
+    schemas = described["components"]["schemas"]
+    assert {name for name in schemas if name.endswith("Request")} == {f"{n}Request" for n in BODIES}
+    campaign = builders.draft_campaign(manager)
+    builders.imported(campaign, builders.knp_corpus(1))
+    builders.imported(campaign, "資料を送りました。よろしくお願いします。", "mail.txt")
+    question = f"questions/q{campaign.questions.earliest('id').id}"
+
+    def send(method, path):
+        address = "/api/campaigns/" + (path and f"{{campaign_id}}/{path}".removesuffix("."))
+        (content,) = described["paths"][address][method]["requestBody"]["content"].values()
+        example = schemas[content["schema"]["$ref"].split("/")[-1]]["example"]
+        url = address.replace("questions/q{question_id}", question).format(campaign_id=campaign.id)
+        response = api.generic(method, url, json.dumps(example), JSON)
+        assert response.status_code < 300, response.text
+        return response.json()
+
+    assert send("post", "")["price_per_set"] == 10
+    for method, path in [
+        *(("patch", "."), ("put", "state/"), ("put", "questions/q{question_id}/review/")),
+        *(("post", f"{name}/") for name in ("exclusions", "inclusions", "invitations", "releases")),
+    ]:
+        send(method, path)
 
 
 def test_commands_do_not_load_the_api():
