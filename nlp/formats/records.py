@@ -56,9 +56,6 @@ class FileReport(NamedTuple):
     other_prose: Sequence[str] = ()  # columns that could have been the text as well
 
 
-Assumed = FileReport
-
-
 class FileProblem(Problem):
     """A problem that cost a whole file, or all the rest of it."""
 

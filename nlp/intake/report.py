@@ -59,6 +59,7 @@ class Report:
     more_files: int = 0  # those that have no line
     lost_files: int = 0
     notes: list[dict[str, Any]] = field(default_factory=list)  # like `skipped`
+    taken_over: int = 0  # repeats that became its own since, when the upload that had them went
 
     def __post_init__(self) -> None:
         self._lines: dict[str, dict[str, Any]] = {}

@@ -44,7 +44,7 @@ def test_records_go_to_stdout_and_the_summary_to_stderr(run):
     [
         ({"b.jsonl": '{"text": "寝た。"}\n{'}, 0, "b.jsonl:2: This is not a JSON object"),
         ({"b.txt": TEXT}, 0, "b.txt: The document repeats"),
-        ({"b.jsonl": "{\n}{"}, 1, "b.jsonl:1: This is not a JSON object"),
+        ({"b.jsonl": "{\n}{"}, 1, "b.jsonl:2: This is not a JSON object"),
         ({"b.zip": "text"}, 1, "b.zip: The archive is damaged"),
     ],
 )

@@ -19,6 +19,7 @@ Output = Annotated[
 
 
 def campaign_named(name: str) -> Campaign:
+    """The campaign, or else the command ends with a message."""
     campaign = Campaign.objects.filter(name=name.strip()).first()
     if campaign is None:
         sys.exit(f"Error: there is no campaign named {name!r}. `darega campaign list` shows all.")
@@ -26,10 +27,12 @@ def campaign_named(name: str) -> Campaign:
 
 
 def say(message: object) -> None:
+    """Print to standard error, since standard output is for results."""
     print(message, file=sys.stderr)
 
 
 def write(chunks: Iterable[str], output: Path | None) -> None:
+    """Write the text to the file, or to standard output, as UTF-8."""
     if output is None:
         sys.stdout.buffer.writelines(map(str.encode, chunks))
         sys.stdout.flush()
@@ -41,6 +44,7 @@ def write(chunks: Iterable[str], output: Path | None) -> None:
 
 
 def wait_for(job: Job, description: str) -> None:
+    """Do the job or wait for it, with a progress bar if there is a terminal."""
     # Loaded here, since most commands wait for nothing and should start at once.
     from rich.console import Console
     from rich.progress import Progress

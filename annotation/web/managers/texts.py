@@ -1,55 +1,28 @@
-"""Uploading text, and each upload's report."""
+"""The Texts page: uploading text, each upload's report, and reading again or removing it."""
 
 from typing import Any
 
-from django import forms
+from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpResponseBase
+from django.http import Http404, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_POST
+from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, Upload
 from annotation.selectors.progress import progress_of
+from annotation.selectors.uploads import removal_of
 from annotation.services.texts import uploads as uploading
-from annotation.web.managers.access import UserRequest, back, campaign_page, page_of
-
-UNITS = {"file": _("file"), "paragraph": _("paragraph"), "line": _("line")}
-
-
-class ReadingForm(forms.Form):
-    unit = forms.TypedChoiceField(
-        label=_("In plain text, one document is a"),
-        choices=[("", _("(judge from the file)")), *UNITS.items()],
-        required=False,
-        empty_value=None,
-    )
-    text_column = forms.CharField(
-        label=_("In a table, the column with the text"), required=False, empty_value=None
-    )
-    analyser = forms.TypedChoiceField(
-        label=_("Analyser for raw text"),
-        choices=[("builtin", _("Built in")), ("knp", _("Juman++ and KNP, if installed"))],
-        required=False,
-        empty_value="builtin",
-    )
-    expert = forms.BooleanField(
-        label=_("The tags are experts' answers"),
-        required=False,
-        help_text=_("For a corpus like KWDLC: the crowd's answers are compared with its tags."),
-    )
-
-    def options(self) -> dict[str, Any]:
-        if not self.is_valid():
-            raise ValidationError(list(self.errors.values()))
-        return self.cleaned_data
+from annotation.web.managers.access import UserRequest, campaign_page, page_of
+from annotation.web.managers.reading import UNITS, FileForm, ReadingForm
 
 
 def upload_from(request: UserRequest, campaign: Campaign) -> None:
+    """Queue the import of the files that the request carries."""
     files = [(file.name or "", file) for file in request.FILES.getlist("files")]
     if not files:
         raise ValidationError(_("Choose at least one file."))
-    uploading.upload_files(campaign=campaign, files=files, **ReadingForm(request.POST).options())
+    options = ReadingForm(request.POST).options()
+    uploading.upload_files(campaign=campaign, files=files, user=request.user, **options)
 
 
 @campaign_page()
@@ -57,38 +30,66 @@ def texts(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
     if request.method == "POST":
         upload_from(request, campaign)
         return redirect("texts", campaign.id)
-    page = page_of(request, campaign.uploads.select_related("job").order_by("-id"))
-    uploads = [
-        (
-            upload,
-            [UNITS[unit] for unit in (upload.report or {}).get("units", ())],
-            ReadingForm(
-                initial=upload.options | {"expert": upload.expert}, auto_id=f"upload-{upload.id}-%s"
-            ),
-        )
-        for upload in page
-    ]
+    uploads = campaign.uploads.select_related("job").defer("exclusions")
+    page = page_of(request, uploads.order_by("-id"))
     context = {
         "reading": ReadingForm(),
         "page": page,
-        "uploads": uploads,
-        "has_text": any(_adds_text(upload) for upload in page),
+        "uploads": [(upload, _units(upload), _reading_form(upload)) for upload in page],
+        "has_text": any(_may_add_text(upload) for upload in page),
         "progress": progress_of(campaign) if campaign.state == Campaign.State.DRAFT else None,
     }
     return render(request, "managers/texts.html", context)
 
 
 @campaign_page()
-@require_POST
 def change_upload(request: UserRequest, campaign: Campaign, upload_id: int) -> HttpResponseBase:
+    """Do what a button of an upload asks. The page confirms removal; `?file=` is one file's."""
     upload = get_object_or_404(campaign.uploads, id=upload_id)
-    if "remove" in request.POST:
-        uploading.remove_upload(upload=upload)
+    if "file" in request.GET:
+        return _read_file_again(request, upload, request.GET["file"])
+    if request.method != "POST":
+        context = {"upload": upload, "removal": removal_of(upload)}
+        return render(request, "managers/remove_upload.html", context)
+    if "cancel" in request.POST:
+        uploading.cancel_import(upload=upload, user=request.user)
+        messages.success(request, _("The import was cancelled."))
+    elif "remove" not in request.POST:
+        options = ReadingForm(request.POST).options()
+        uploading.import_again(upload=upload, user=request.user, **options)
+    elif "confirmed" not in request.POST:
+        uploading.prepare_removal(upload=upload)
+        return redirect("change-upload", campaign.id, upload.id)
     else:
-        uploading.import_again(upload=upload, **ReadingForm(request.POST).options())
-    return back(request)
+        uploading.remove_upload(upload=upload, user=request.user)
+        messages.success(request, _("The upload was removed."))
+    return redirect("texts", campaign.id)
 
 
-def _adds_text(upload: Upload) -> bool:
-    """Or may yet, while it is being read."""
-    return not upload.job.finished or bool(upload.report and upload.report["documents"])
+def _read_file_again(request: UserRequest, upload: Upload, file: str) -> HttpResponseBase:
+    lines = (upload.report or {}).get("files", ())
+    line = next((line for line in lines if line["file"] == file), None)
+    if line is None:
+        raise Http404
+    if request.method == "POST":
+        options = FileForm(line, request.POST).options()
+        uploading.import_again(upload=upload, user=request.user, file=file, **options)
+        return redirect("texts", upload.campaign_id)
+    form = FileForm(line, initial=upload.options.get("per_file", {}).get(file))
+    return render(request, "managers/read_file.html", {"line": line, "form": form})
+
+
+def _units(upload: Upload) -> list[Any]:
+    return [UNITS[unit] for unit in (upload.report or {}).get("units", ())]
+
+
+def _reading_form(upload: Upload) -> ReadingForm:
+    kept = ", ".join(upload.options.get("keep_columns", ()))
+    initial = upload.options | {"expert": upload.expert, "keep_columns": kept}
+    return ReadingForm(initial=initial, auto_id=f"upload-{upload.id}-%s")
+
+
+def _may_add_text(upload: Upload) -> bool:
+    """Whether the upload has added documents, or is still being read."""
+    report = upload.report or {}
+    return not upload.job.finished or bool(report.get("documents") or report.get("taken_over"))

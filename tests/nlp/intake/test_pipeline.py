@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from nlp.document import CASES, Tag
 from nlp.formats.records import FileReport
 from nlp.intake import DUPLICATE, EMPTY, NOT_JAPANESE, IntakeOptions, Source, cores, intake
+from nlp.problems import Problem
 from nlp.questions.records import Kind
 from tests.nlp.formats.knp_samples import wind
 from tests.nlp.messy_text import messy_text
@@ -58,7 +59,7 @@ def test_knp_is_never_cut_and_keeps_its_tags(tmp_path, header, predicted):
 )
 def test_skipped_documents_are_counted_by_kind(tmp_path, text, template):
     entry, problem = take(source(tmp_path, [("a", "本を読んだ。"), ("b", text)]))
-    assert (entry.id, problem) == ("a", (template, {}, "in.jsonl", 2))
+    assert (entry.id, problem) == ("a", Problem(template, {}, "in.jsonl", 2))
 
 
 def test_links_and_markup_do_not_make_japanese_foreign(tmp_path):

@@ -70,10 +70,10 @@ def test_plain_text_can_be_divided_another_way_until_workers_have_seen_it(make_c
 def test_a_failed_import_shows_nothing_and_does_not_block_its_texts(campaign, monkeypatch):
     store = imports._store
 
-    def fail_on_the_second_batch(upload, entries):
+    def fail_on_the_second_batch(campaign, upload, *items):
         if upload.documents.exists():
             raise OSError("No space left on device")
-        store(upload, entries)
+        store(campaign, upload, *items)
 
     with monkeypatch.context() as patch:
         patch.setattr(imports, "_store", fail_on_the_second_batch)
