@@ -18,12 +18,14 @@ Row = TypeVar("Row", bound=Model)
 
 
 class Endpoint(GenericAPIView[Any]):
+    """An endpoint for any user with a token."""
+
     @property
     def user(self) -> User:
         return cast(User, self.request.user)
 
     def validated(self) -> dict[str, Any]:
-        """The request's body."""
+        """The request's body, validated strictly."""
         partial = self.request.method == "PATCH"
         serializer = self.get_serializer(data=self.request.data, partial=partial)
         serializer.is_valid(raise_exception=True)
@@ -40,7 +42,7 @@ class Endpoint(GenericAPIView[Any]):
 
 
 class CampaignEndpoint(Endpoint):
-    """Managers and `writers` may do all that it offers; `readers` may only read."""
+    """An endpoint of one campaign. Managers and `writers` may do all; `readers` may only read."""
 
     readers: tuple[Role, ...] = ()
     writers: tuple[Role, ...] = ()
@@ -56,7 +58,7 @@ class CampaignEndpoint(Endpoint):
 
 class DownloadEndpoint(CampaignEndpoint):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """A client that accepts only a zip is right, though refusals are JSON."""
+        """Ignore the Accept header: a client may well accept only the file's type."""
         return super().perform_content_negotiation(request, force=True)
 
 

@@ -1,4 +1,4 @@
-"""`Authorization: Bearer TOKEN`. Cookies count for nothing here, so no CSRF token is needed."""
+"""Authenticating by `Authorization: Bearer TOKEN`. Cookies are ignored, so CSRF is no risk."""
 
 from django.contrib.auth.models import User
 from rest_framework.authentication import TokenAuthentication

@@ -1,4 +1,4 @@
-"""One shape for every refusal."""
+"""Turning every refusal into a JSON error of one shape."""
 
 from typing import Any
 
@@ -23,6 +23,7 @@ class RefusedError(APIException):
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Answer a malformed request with 400, and a service's refusal with 409."""
     invalid = None
     if isinstance(error, exceptions.ValidationError):
         invalid = getattr(error, "message_dict", {})

@@ -29,7 +29,7 @@ class AutoSchema(openapi.AutoSchema):
         return operation
 
     def get_tags(self) -> list[str]:
-        """Endpoints are grouped as their modules are."""
+        """Group each endpoint under its module's name."""
         return [type(self.view).__module__.rpartition(".")[2]]
 
 

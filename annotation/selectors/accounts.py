@@ -1,4 +1,4 @@
-"""Who may see what."""
+"""Who may see which campaign, and finding invitations and API tokens by their secrets."""
 
 from collections.abc import Collection
 

@@ -33,6 +33,8 @@ class Status(models.TextChoices):
 
 
 class Label(NamedTuple):
+    """A question's answer as it is exported."""
+
     options: tuple[Option, ...]  # the question's, and then any span that a reviewer marked
     accepted: list[int]  # strongest first
     unspecified_type: str
@@ -40,11 +42,14 @@ class Label(NamedTuple):
 
 
 class Bar(NamedTuple):
+    """How many labels there would be at one level."""
+
     level: float
     labels: int
 
 
 def crowd_status_at(campaign: Campaign, level: float) -> Case:
+    """An SQL expression for the status that the votes alone give a question at this level."""
     rules = [
         When(support__lt=level, then=Value(Status.UNDECIDED)),
         When(winner=Question.Winner.LABEL, then=Value(Status.ACCEPTED)),
@@ -59,7 +64,10 @@ def crowd_status_at(campaign: Campaign, level: float) -> Case:
 
 
 def with_status(campaign: Campaign, questions: QuerySet[Question]) -> QuerySet[Decided]:
-    """Those that are asked, in order, each with its `status`. A review outranks the votes."""
+    """Those of the questions that belong, in order, each with its `status`.
+
+    A review outranks the votes.
+    """
     status = Case(
         When(review=None, then=crowd_status_at(campaign, campaign.level)),
         When(REVIEWED_AS_NONE, then=Value(Status.NONE)),
@@ -74,6 +82,7 @@ def decided_questions(campaign: Campaign) -> QuerySet[Decided]:
 
 
 def awaiting_review(campaign: Campaign) -> QuerySet[Decided]:
+    """The questions that have votes, but no answer from them."""
     unsettled = Q(status=Status.UNDECIDED) | Q(status=Status.OTHER)
     return decided_questions(campaign).filter(unsettled, counted__gt=0)
 
@@ -97,6 +106,7 @@ def status_counts(campaign: Campaign) -> dict[Status, int]:
 
 
 def levels(campaign: Campaign) -> list[float]:
+    """The thresholds, or confidence levels, that a manager can choose from."""
     if campaign.rule == Campaign.Rule.THRESHOLD:
         return list(range(1, campaign.quota + 1))
     return sorted({tenths / 10 for tenths in range(1, 10)} | {campaign.confidence})
@@ -119,6 +129,7 @@ def labels_by_level(campaign: Campaign) -> list[Bar]:
 
 
 def count_at_levels(campaign: Campaign) -> dict[str, Count]:
+    """An aggregate for each level, in order, that counts the questions which reach it."""
     return {
         f"level_{number}": Count("id", filter=Q(support__gte=level))
         for number, level in enumerate(levels(campaign))

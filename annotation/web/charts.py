@@ -41,7 +41,7 @@ def points(agreements: Sequence[Agreement], over: list[Column]) -> list[Point]:
 
 
 def columns(bars: list[Bar], chosen_level: float, share: float = 1) -> list[Column]:
-    """The tallest bar takes `share` of the height."""
+    """Lay the bars out side by side. The tallest takes `share` of the height."""
     step = WIDTH / len(bars)
     width = min(round(step * 0.72), 90)
     tallest = max(bar.labels for bar in bars) or 1
