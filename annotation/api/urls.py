@@ -37,6 +37,10 @@ campaign_endpoints: list[URLPattern | URLResolver] = [
     path("archive/", campaigns.Archive.as_view(), name="api-archive"),
     path("uploads/", uploads.Uploads.as_view(), name="api-uploads"),
     path("uploads/<int:upload_id>/", uploads.OneUpload.as_view(), name="api-upload"),
+    path("uploads/<int:upload_id>/read-again/", uploads.ReadAgain.as_view(), name="api-read-again"),
+    path(
+        "uploads/<int:upload_id>/cancel/", uploads.CancelImport.as_view(), name="api-cancel-import"
+    ),
     path("jobs/", jobs.Jobs.as_view(), name="api-jobs"),
     path("jobs/<int:job_id>/", jobs.OneJob.as_view(), name="api-job"),
     path("questions/", questions.Questions.as_view(), name="api-questions"),

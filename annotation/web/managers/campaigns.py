@@ -18,8 +18,9 @@ from annotation.selectors.sets import set_with_code
 from annotation.selectors.times import working_time
 from annotation.services import campaigns, deletion, samples
 from annotation.web.managers.access import UserRequest, campaign_page, creates_campaigns
+from annotation.web.managers.reading import ReadingForm
 from annotation.web.managers.settings import CampaignForm
-from annotation.web.managers.texts import ReadingForm, upload_from
+from annotation.web.managers.texts import upload_from
 from annotation.web.tabs import home_of
 
 

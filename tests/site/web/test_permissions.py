@@ -50,6 +50,7 @@ ALLOWED = {
     **each(RESEARCHERS, "releases download completed api-completed api-typed-text"),
     **each(MANAGERS, "delete-release personal-data api-personal-data"),
     **each(MANAGERS, "api-orders api-order api-tasks"),
+    **each(MANAGERS, "api-read-again api-cancel-import"),
     **each(MANAGERS, "api-campaign api-state api-uploads api-upload api-jobs api-job api-votes"),
     **each(MANAGERS, "api-questions api-question api-workers api-worker api-block api-restore"),
     **each((RESEARCHERS, MANAGERS), "api-releases api-release api-download"),
