@@ -93,10 +93,12 @@ def _read_lines(lines: Iterator[str], file: str, reading: Reading) -> Iterator[I
         return read_jsonl(lines, file, reading)
     if kind := structured.signed_kind(suffix, top):
         raise InputError(Problem(kind, file=file))
-    if not reading.unit and is_table(sample, file, reading):
-        return read_separated_documents(lines, file, reading)
-    if not reading.unit and structured.is_timed(sample):
-        raise InputError(Problem(structured.CHAT_EXPORT, file=file))
+    if not reading.unit:  # naming one says that it is plain text
+        is_timed = structured.is_timed(sample)
+        if is_table(sample, file, reading, needs_header=is_timed):
+            return read_separated_documents(lines, file, reading)
+        if is_timed:
+            raise InputError(Problem(structured.CHAT_EXPORT, file=file))
     return read_plain(lines, file, reading)
 
 

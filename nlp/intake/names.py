@@ -19,13 +19,21 @@ from nlp.formats.knp.splitting import KnpLines
 from nlp.formats.records import Found
 from nlp.questions.records import Span
 
-_HONORIFIC = "さん|さま|様|くん|君|ちゃん|氏|先生|先輩|殿"
+_HONORIFIC = "さん|さま|様|くん|君|ちゃん|氏|先生|先輩|殿|[部課社係会店議]長|委員|議員|教授"
 _WITH_HONORIFIC = re.compile(rf"(?<=.)(?:{_HONORIFIC})\Z")
 _LETTERED = re.compile(rf"(?<![A-Za-z])([A-Z])(?:{_HONORIFIC})")
 _NAME_PARTS = re.compile(r"[^\s・＝=()（）\[\]【】@＠]+")
-_HIRAGANA = re.compile("[ぁ-んー]+")
+# Labels that name nobody, and that the turns use as ordinary words.
+_ROLE = re.compile(
+    r"(?:お|ご)?(?:.*(?:員|者|師|係|客|担当|話し手|聞き手)|[部課社会店議]長|司会|受付|営業|事務局|"
+    r"先生|先輩|後輩|上司|部下|同僚|学生|生徒|友人|友達|主人|夫|妻|祖?[父母]|[父母]親|[兄姉弟妹]|娘|"
+    r"息子|親|子|子供|子ども|[男女][性子]?|私|僕|俺|自分|相手|彼女?|人間|ロボット|ボット|システム|"
+    r"アシスタント|オペレーター?|スタッフ|ユーザー?|カスタマー|エージェント|ゲスト|ホスト|"
+    r"インタビュアー|ナレーター|AI|bot|user|assistant|system|human|agent|operator|customer|)[\W\d]*",
+    re.IGNORECASE,
+)
+_LIKE_ANOTHER_WORD = re.compile(".|[ぁ-んー]+")
 _SCRIPTS = ("ァ-ヺー", "A-Za-zＡ-Ｚａ-ｚ0-9")  # a name in these must not be part of a longer word
-_PROPER = {"人名", "地名", "組織名", "固有名詞"}
 
 
 class _Edit(NamedTuple):
@@ -79,52 +87,38 @@ def _label(text: str, turn: Turn, letter: str) -> _Edit:
 
 
 def _mentions(found: Found, letters: dict[str, str]) -> Iterator[_Edit]:
-    """The places where the title or a turn names a speaker, in order.
-
-    A word such as 客 or 主人 labels a speaker but names nobody, and is a part of other words. So a
-    mention is a proper noun, or has an honorific, or is a person's name where it stands.
-    """
-    names = {
-        name: letter for speaker, letter in letters.items() for name in _names(speaker, letter)
-    }
+    """The places where the title or a turn names a speaker, in order."""
+    names = {name: letter for label, letter in letters.items() for name in _names(label, letter)}
     if not names:
         return
-    proper = set(filter(_is_proper, names))
     pattern = re.compile("|".join(map(_alone, sorted(names, key=len, reverse=True))))
-    honoured = re.compile(rf"(?<![おご御一-鿿])(?:{pattern.pattern})(?:{_HONORIFIC})")
-    text = found.text
-    for start, end in [(0, found.title_end), *(turn[1:] for turn in found.turns)]:
-        for match in pattern.finditer(text, start, end):
-            around = Span(max(start, match.start() - 20), min(end, match.end() + 20))
-            if (
-                match[0] in proper
-                or honoured.match(text, match.start())
-                or any(
-                    word.subpos == "人名" and (word.start, word.end) == match.span()
-                    for word in _words(text, around)
-                )
-            ):
+    for part in [Span(0, found.title_end), *(Span(*turn[1:]) for turn in found.turns)]:
+        for match in pattern.finditer(found.text, *part):
+            if not _LIKE_ANOTHER_WORD.fullmatch(match[0]) or _is_name(match, part):
                 yield _Edit(*match.span(), names[match[0]])
 
 
-def _names(speaker: str, letter: str) -> set[str]:
+def _names(label: str, letter: str) -> set[str]:
     """What a speaker may be called: the whole label, and a family or given name in it."""
-    whole = _WITH_HONORIFIC.sub("", speaker)
+    whole = _WITH_HONORIFIC.sub("", label)
     parts = _NAME_PARTS.findall(whole)
-    names = {whole, "".join(parts), *parts}
+    names = {whole, "".join(parts), *(_WITH_HONORIFIC.sub("", part) for part in parts)}
     for part in parts:
         words = _words(part, Span(0, len(part)))
         names |= {part[word.start : word.end] for word in words if word.subpos == "人名"}
     plain = {name: unicodedata.normalize("NFKC", name) for name in names}
-    return {name for name in names if name and plain[name] != letter and not name.isdecimal()}
+    return {name for name in names if plain[name] != letter and not _ROLE.fullmatch(plain[name])}
 
 
-def _is_proper(name: str) -> bool:
-    """Whether a name could hardly be another word."""
-    if len(name) < 2 or _HIRAGANA.fullmatch(name):
-        return False
-    words = _words(name, Span(0, len(name)))
-    return name.isascii() or any(word.subpos in _PROPER or word.pos == "未定義語" for word in words)
+def _is_name(match: re.Match[str], part: Span) -> bool:
+    """Whether a match such as 林 or ゆき has an honorific, or is a whole noun in its place."""
+    text, (start, end) = match.string, match.span()
+    if re.compile(rf"(?<![一-鿿]){re.escape(match[0])}(?:{_HONORIFIC})").match(text, start):
+        return True
+    around = Span(max(part.start, start - 20), min(part.end, end + 20))
+    words = [word for word in _words(text, around) if word.start < end and start < word.end]
+    is_whole = bool(words) and (words[0].start, words[-1].end) == (start, end)
+    return is_whole and (len(words) > 1 or words[0].pos == "名詞") and not match[0].isascii()
 
 
 def _alone(name: str) -> str:

@@ -66,12 +66,14 @@ def read_workbook(
     yield from ((PassedOver if has_text else FileProblem)(*problem) for problem in without_text)
 
 
-def is_table(sample: list[str], file: str, reading: Reading) -> bool:
+def is_table(sample: list[str], file: str, reading: Reading, *, needs_header: bool) -> bool:
     """Whether the first lines of a text file are a table's, as when a CSV is saved as `.txt`."""
     rows = list(split_rows(iter(sample), file, _names_text(reading)))
     if len(rows) < 2:
         return False
     header = find_header(rows)
+    if needs_header and not (header and filled(header[0][1]) > 1):
+        return False
     if any(filled(cells) > 1 and _names_text(reading)(cells) for _, cells in header):
         return True
     body = [cells for line, cells in rows if not header or line >= header[0][0]]

@@ -165,7 +165,7 @@ def _split(lines: Iterable[str], separator: str, file: str) -> Iterator[Row]:
                 quoted = next(records)
             except csv.Error:
                 quoted = None
-            if quoted is not None and not (taken and _are_rows([line, *taken], separator)):
+            if quoted is not None and not _joins_rows(quoted, [line, *taken], delimiter):
                 cells = quoted
             else:
                 reread += len(taken)
@@ -178,15 +178,13 @@ def _split(lines: Iterable[str], separator: str, file: str) -> Iterator[Row]:
         taken.clear()
 
 
-def _are_rows(lines: list[str], separator: str) -> bool:
-    """Whether lines that two quotation marks would join are whole rows, and the marks strays."""
-    rows = [
-        _THOUSANDS.sub("", line).removesuffix("\n").split(separator)
-        for line in lines
-        if line.strip()
-    ]
-    if len(rows[0]) == 1 or any(len(cells) != len(rows[0]) for cells in rows):
+def _joins_rows(cells: list[str], lines: list[str], separator: str) -> bool:
+    """Whether a quoted cell of several lines is really whole rows between two stray marks."""
+    if not any("\n" in cell and separator in _THOUSANDS.sub("", cell) for cell in cells):
         return False
-    # A cell's own lines may well have commas, so those must also line up ids or numbers.
-    columns = zip(*rows, strict=True)
-    return separator == "\t" or any(all(map(pattern, column)) for column in columns)
+    rows = [line.split(separator) for line in lines if line.strip()]
+    if any(len(row) == 1 for row in rows):
+        return False
+    # A text's own lines may well have commas, so these must also line up ids or numbers.
+    patterns = ({pattern(cell) for cell in column} for column in zip(*rows, strict=False))
+    return separator == "\t" or any(len(shared) == 1 and "" not in shared for shared in patterns)

@@ -9,7 +9,6 @@ import tarfile
 import zipfile
 
 import pytest
-from openpyxl import Workbook
 
 from nlp.formats import columns, documents, jsonl, limits
 from nlp.formats.files import archives, clutter, compression
@@ -29,6 +28,7 @@ from nlp.intake import (
 )
 from nlp.problems import Problem
 from tests.nlp.formats.knp_samples import wind
+from tests.nlp.intake.steps import workbook, zipped
 
 A = "昨日は図書館へ行きました。そこで本を3,000円で買いました。"
 B = "講師陣が丁寧に教えます。いつでも質問できます。"
@@ -58,14 +58,6 @@ def problems(items):
     return [(item.template, item.file, item.line) for item in items if is_problem(item)]
 
 
-def zipped(files):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
 def tarred(files):
     data = io.BytesIO()
     with tarfile.open(fileobj=data, mode="w:gz") as archive:
@@ -73,16 +65,6 @@ def tarred(files):
             member = tarfile.TarInfo(f"./{name}")
             member.size = len(content := content.encode())
             archive.addfile(member, io.BytesIO(content))
-    return data.getvalue()
-
-
-def workbook(*sheets):
-    book, data = Workbook(), io.BytesIO()
-    for rows in sheets:
-        sheet = book.create_sheet()
-        for row in rows:
-            sheet.append(row)
-    book.save(data)
     return data.getvalue()
 
 
