@@ -28,6 +28,7 @@ BODIES: dict[str, dict[str, Any]] = {
     "PatchedCampaign": {"threshold": 5},
     "PatchedOrder": {"ended": True},
     "Ranker": {"model": 3},
+    "Rereading": {"unit": "line"},
     "Search": {"words": "よろしくお願いします", "at_predicate": True},
     "Sharing": {"licence": "CC BY 4.0", "citation": "Reviews pilot corpus, release 1."},
     "State": {"state": "open"},

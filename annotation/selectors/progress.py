@@ -81,9 +81,9 @@ def hourly_wage(campaign: Campaign) -> int | None:
 
 
 def totals_by_campaign(campaigns: Sequence[Campaign]) -> dict[int, Any]:
-    """The `questions`, `votes` and `places` of each campaign that has a question, by its id."""
+    """The `questions`, `places` and `filled` places of each campaign with a question, by its id."""
     questions = Question.objects.filter(BELONGS, campaign__in=campaigns).values("campaign")
-    totals = questions.annotate(questions=Count("id"), votes=Sum("counted"), places=Sum("quota"))
+    totals = questions.annotate(questions=Count("id"), filled=Sum("counted"), places=Sum("quota"))
     return {row["campaign"]: row for row in totals}
 
 

@@ -5,8 +5,9 @@ import unicodedata
 from collections import defaultdict
 from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import Count, F, Min, Q, QuerySet
+from django.db.models import Count, F, Min, Q, QuerySet, Value
 from django.db.models.functions import Greatest, Substr
+from django.db.models.lookups import IRegex
 
 from annotation.models import Question
 from annotation.selectors.questions import BELONGS, EXCLUDED, question_name
@@ -97,7 +98,7 @@ def _with_words(questions: QuerySet[Row], words: str, at_predicate: bool) -> Que
         margin = len(usual) - 1
         first = Greatest(F("start") - margin, F("excerpt_start"))
         window = Substr("excerpt", first - F("excerpt_start") + 1, F("end") + margin - first)
-        return questions.alias(window=window).filter(window__iregex=pattern)
+        return questions.filter(IRegex(window, Value(pattern)))
     wanted = Q(excerpt__iregex=pattern) | Q(document__name__in=[words, usual])
     if name := _QUESTION_NAME.fullmatch(usual):
         wanted |= Q(id=int(name[1]))

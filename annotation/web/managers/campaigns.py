@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.http import HttpResponseBadRequest, HttpResponseBase
+from django.http import HttpResponseBadRequest, HttpResponseBase, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -25,8 +25,8 @@ from annotation.web.tabs import home_of
 
 
 class NewCampaignForm(CampaignForm):
-    def __init__(self, *sent: Any) -> None:
-        super().__init__(Campaign(), *sent)
+    def __init__(self, data: QueryDict | None) -> None:
+        super().__init__(Campaign(), data)
         name = self.fields["name"]
         name.required, name.help_text = False, _("Leave empty to use the file's name.")
 

@@ -51,7 +51,7 @@ def log(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
 
 def worded_details(details: dict[str, Any]) -> list[tuple[object, list[object]]]:
     """Each detail's name, with its value, or its values before and after."""
-    worded = []
+    worded: list[tuple[object, list[object]]] = []
     for key, value in details.items():
         values = value if isinstance(value, list) else [value]
         worded.append((NAMES.get(key, key), [_worded(key, value) for value in values]))

@@ -23,12 +23,12 @@ from annotation.web.managers.search import search_in
 @campaign_page()
 def results(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
     questions = decisions.decided_questions(campaign)
-    found = found_by(search_in(request.GET), questions)
     status = request.GET.get("status")
     if status in Status.values:
-        found = found.filter(status=status)
+        questions = questions.filter(status=status)
     elif status == "reviewed":
-        found = found.exclude(review=None)
+        questions = reviewed(campaign)
+    found = found_by(search_in(request.GET), questions)
     page = page_of(request, listed(found).select_related("review__reviewer"))
     context = {
         "columns": charts.columns(decisions.labels_by_level(campaign), campaign.level),

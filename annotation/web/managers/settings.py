@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpResponseBase
+from django.http import HttpResponseBase, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -42,10 +42,10 @@ class CampaignForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
     )
 
-    def __init__(self, campaign: Campaign, *sent: Any) -> None:
-        super().__init__(*sent, initial=forms.model_to_dict(campaign, FIELDS))
-        widgets = {"notice": forms.Textarea({"rows": 3})}
-        self.fields = forms.fields_for_model(Campaign, FIELDS, widgets=widgets) | self.fields
+    def __init__(self, campaign: Campaign, data: QueryDict | None) -> None:
+        super().__init__(data, initial=forms.model_to_dict(campaign, FIELDS))
+        self.fields = forms.fields_for_model(Campaign, FIELDS) | self.fields
+        self.fields["notice"].widget.attrs["rows"] = 3
         self.fields["fee"].required = False
         for name, field in self.fields.items():
             # A script may leave out what the page showed; it is then compared with what is saved.
