@@ -30,6 +30,12 @@ def kinds_of(phrases: Sized, fixed_kinds: Iterable[str]) -> list[Kind]:
     return [Kind.PHRASE] * len(phrases) + [Kind(kind) for kind in fixed_kinds]
 
 
+def options_of(phrases: Iterable[list[int]], fixed_kinds: Iterable[str]) -> tuple[Option, ...]:
+    """A question's options, from the two columns that hold them."""
+    in_text = [Option(Kind.PHRASE, *phrase) for phrase in phrases]
+    return (*in_text, *[Option(Kind(kind)) for kind in fixed_kinds])
+
+
 class WithoutMadeChecks(models.Manager["Question"]):
     """Leaves out the checks that Darega made, so that no list, count or export can hold one."""
 
@@ -139,8 +145,7 @@ class Question(models.Model):
 
     @property
     def options(self) -> tuple[Option, ...]:
-        phrases = [Option(Kind.PHRASE, *phrase) for phrase in self.phrases]
-        return (*phrases, *[Option(Kind(kind)) for kind in self.fixed_kinds])
+        return options_of(self.phrases, self.fixed_kinds)
 
     @property
     def kinds(self) -> list[Kind]:

@@ -4,9 +4,7 @@ import random
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models.functions import Length
-
-from annotation.models import Campaign, Question, Vote, Worker, sql
+from annotation.models import Campaign, Vote, Worker, sql
 from annotation.models.votes import limits_addresses
 from nlp.aggregation.screening import Opinion
 
@@ -26,6 +24,9 @@ _UNSEEN_CHECKS = """
         WHERE d.id = q.document_id
     )
     ORDER BY q.id LIMIT %s"""
+_EXCERPTS = """
+    SELECT excerpt_start, length(excerpt) FROM annotation_question
+    WHERE id IN (%s) AND document_id = %s"""
 
 
 class Check(NamedTuple):
@@ -64,6 +65,5 @@ def trials_of(campaign: Campaign, question_id: int) -> list[Opinion]:
 
 
 def _shows(question_ids: list[int], document_id: int, offset: int) -> bool:
-    questions = Question.objects.filter(id__in=question_ids, document=document_id)
-    excerpts = questions.values_list("excerpt_start", Length("excerpt"))
+    excerpts = sql.run(_EXCERPTS, question_ids, document_id)
     return any(start <= offset < start + length for start, length in excerpts)

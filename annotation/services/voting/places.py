@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
-from django.db.models import F, QuerySet, TextField, functions
+from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.models import Campaign, Question, Vote, VoteSet, Worker, sql
@@ -23,7 +23,13 @@ from nlp.aggregation.skills import Skills
 
 BATCH = 500
 
-# `bulk_update` takes many times as long to build this as the database takes to run it.
+# Every set runs these, and the ORM takes several times as long to build them as they take to run.
+_CAMPAIGN = "SELECT * FROM annotation_campaign WHERE id = %s"
+ANY_OVERDUE = "SELECT 1 FROM annotation_voteset WHERE campaign_id = %s AND expires <= %s LIMIT 1"
+_FREE_PLACES = "UPDATE annotation_question SET held = held - 1 WHERE id IN (%s)"
+_CASTS = """
+    SELECT id, question_id, standing, worker_id, ticks, unspecified_type, address
+    FROM annotation_vote WHERE question_id IN (%s) AND standing IN ('counted', 'spare')"""
 _SAVE_DERIVED = f"""
     UPDATE annotation_question SET {", ".join(f"{column} = %s" for column in Derived._fields)}
     WHERE id = %s"""
@@ -36,21 +42,32 @@ def locked(campaign_id: int) -> Iterator[Campaign]:
     A campaign has one writer at a time, as under SQLite anyway, so nothing can deadlock.
     """
     with transaction.atomic():
-        yield Campaign.objects.select_for_update(no_key=True).get(id=campaign_id)
+        lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
+        rows = list(Campaign.objects.raw(f"{_CAMPAIGN} {lock}", [campaign_id]))
+        if not rows:
+            raise Campaign.DoesNotExist
+        yield rows[0]
 
 
 def end_leases(campaign: Campaign, sets: QuerySet[VoteSet]) -> None:
     """Free the places that these sets hold. The sets can still be answered, late."""
     leases = dict(sets.filter(expires__isnull=False).values_list("id", "held_ids"))
     for held_ids in leases.values():
-        Question.objects.filter(id__in=held_ids).update(held=F("held") - 1)
+        free_places(held_ids)
     for ids in batches(leases):
         VoteSet.objects.filter(id__in=ids).update(expires=None, held_ids=[])
     settle(campaign, {question_id for held_ids in leases.values() for question_id in held_ids})
 
 
 def end_overdue_leases(campaign: Campaign) -> None:
-    end_leases(campaign, VoteSet.objects.filter(campaign=campaign, expires__lte=timezone.now()))
+    now = timezone.now()
+    if sql.run(ANY_OVERDUE, campaign.id, now):
+        end_leases(campaign, campaign.sets.filter(expires__lte=now))
+
+
+def free_places(held_ids: list[int]) -> None:
+    """Let go of one held place in each question. The caller settles them."""
+    sql.run(_FREE_PLACES, held_ids)
 
 
 def settle(campaign: Campaign, question_ids: Iterable[int]) -> None:
@@ -146,13 +163,7 @@ def _facts(question_ids: list[int]) -> Iterator[tuple[int, Facts, list[int] | No
 
 def _casts(campaign: Campaign, question_ids: list[int]) -> dict[tuple[int, str], list[Cast]]:
     """The questions' counted and spare votes, by question and standing, oldest first."""
-    votes = Vote.objects.filter(
-        question__in=question_ids, standing__in=[Vote.Standing.COUNTED, Vote.Standing.SPARE]
-    )
-    rows = votes.values_list(
-        *("id", "question_id", "standing", "worker_id"),
-        *(functions.Cast("ticks", TextField()), "unspecified_type", "address"),
-    )
+    rows = sql.run(_CASTS, question_ids)
     is_limited = limits_addresses(campaign)
     casts = defaultdict(list)
     for pk, question_id, standing, worker_id, ticks, unspecified_type, address in sorted(rows):

@@ -14,6 +14,7 @@ from annotation.services.voting import checks, places
 from annotation.services.voting.workers import update_states
 from nlp.aggregation.stopping import refit_due, turned_away
 
+CHANGES_AT_ONCE = 20  # of state, under one hold of the lock
 MOST_ROUNDS = 5  # of verdicts in one assessment; the next one goes on from there
 PAUSE_SECONDS = 0.03  # between two batches: SQLite has no queue, so waiting voters need a gap
 
@@ -93,11 +94,12 @@ def _concerned_by(new: QuerySet[Vote]) -> set[int]:
 
 
 def _judge(campaign: Campaign, worker_ids: Collection[int]) -> None:
-    """Look for changes of state without the lock, and take it only to make each of them."""
+    """Look for changes of state without the lock, and take it only to make them."""
     for ids in places.batches(sorted(worker_ids)):
-        for worker in due_states(campaign, ids):
+        due = [worker.id for worker in due_states(campaign, ids)]
+        for first in range(0, len(due), CHANGES_AT_ONCE):
             with places.locked(campaign.id) as current:
-                update_states(current, [worker.id])
+                update_states(current, due[first : first + CHANGES_AT_ONCE])
 
 
 def _judge_again(campaign: Campaign) -> None:
