@@ -16,6 +16,8 @@ _GIGABYTE, _GLIBC_LARGEST_DEFAULT = 2**30, 32 * 2**20
 def device() -> torch.device:
     """An NVIDIA GPU if there is one, or else Apple's, or else the processor."""
     if torch.cuda.is_available():
+        # cuDNN's attention builds a plan for each new shape, and our batches have hundreds.
+        torch.backends.cuda.enable_cudnn_sdp(False)
         return torch.device("cuda")
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from transformers import AutoTokenizer
 
-_JAPANESE = "々-〇ぁ-ヿ㐀-鿿豈-﫿\U00020000-\U0003ffff"
+_JAPANESE = "々-〇ぁ-ヿ㐀-鿿\uf900-\ufaff\U00020000-\U0003ffff"
 _LATIN = "A-Za-zÀ-ÿĀāĒēĪīŌōŪūŒœ"  # with the accents of café and Tōkyō
 _FOREIGN_LETTER = re.compile(rf"[^\W\d_{_JAPANESE}{_LATIN}]")
 _ENGLISH = re.compile(r"[ -~]*[A-Za-z][ -~]*")

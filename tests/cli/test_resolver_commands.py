@@ -5,7 +5,8 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from annotation.cli import predict, train
+from annotation.cli import evaluate, predict, train
+from nlp.problems import InputError
 from tests.nlp import tiny_models
 
 
@@ -21,11 +22,17 @@ def trained(tmp_path_factory):
     return folder / "model", CliRunner().invoke(train.app, list(map(str, options)))
 
 
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    return tiny_models.write_corpus(tmp_path_factory.mktemp("corpus"))
+
+
 def test_train_prints_scores_and_owns_up_to_simulation(trained):
     _, result = trained
     assert json.loads(result.stdout)["test"]["ガ:zero"]["f1"] > 0.9
     assert "Epoch 8 of 8" in result.stderr
     assert "simulated" in result.stderr
+    assert "Training on " in result.stderr
 
 
 def test_predict_answers_every_id_and_names_what_it_cannot_read(trained, tmp_path):
@@ -57,3 +64,44 @@ def test_without_the_extra_they_say_how_to_install_it(command, trained, tmp_path
     assert result.returncode == 1
     assert "pip install '.[train]'" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_evaluate_scores_a_model_and_its_records_as_training_did(trained, tmp_path):
+    model, training = trained
+    release, records = model.with_name("r.zip"), tmp_path / "found.jsonl"
+    texts = {r["document"]: r["text"] for r in tiny_models.question_records()}
+    lines = "\n".join(json.dumps({"id": name, "text": text}) for name, text in texts.items())
+    records.write_text(CliRunner().invoke(predict.app, [str(model), "-"], input=lines).stdout)
+    for system in (model, records):
+        scores = json.loads(CliRunner().invoke(evaluate.app, [str(system), str(release)]).stdout)
+        assert scores["split"] == "test"
+        assert scores["ガ:zero"] == json.loads(training.stdout)["test"]["ガ:zero"]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({}, None),
+        ({"document": "other"}, "No record names"),
+        ({"predicate": {"start": 1, "end": 3, "text": "来た"}}, "offsets do not fit"),
+        ({"predicate": {"start": 900, "end": 901}}, "offsets do not fit"),
+        ({"case": "nom"}, "not an argument record"),
+        ({"argument": {"kind": "phrase"}}, "not an argument record"),
+    ],
+)
+def test_another_system_s_records_are_scored_or_refused(corpus, tmp_path, change, message):
+    text, person, *_ = tiny_models.stories()[1]
+    record = {
+        "document": "d1",
+        "case": "ガ",
+        "predicate": {"start": text.index("買"), "end": text.index("。")},
+        "argument": {"kind": "phrase", "start": 0, "end": len(person)},
+    }
+    (tmp_path / "found.jsonl").write_text(json.dumps(record | change))
+    result = CliRunner().invoke(evaluate.app, [str(tmp_path / "found.jsonl"), str(corpus)])
+    if message:
+        assert isinstance(result.exception, InputError)
+        assert message in str(result.exception)
+    else:
+        overt = json.loads(result.stdout)["ガ:overt"]
+        assert (overt["precision"], overt["recall"]) == (1, round(1 / overt["gold"], 4))

@@ -43,12 +43,12 @@ def quick_settings(encoder, **changes):
     return quick._replace(**changes)
 
 
-def write_encoder(folder, architecture="bert", positions=64):
+def write_encoder(folder, architecture="bert", positions=64, layers=2, more=()):
     """A vocabulary of single characters, in the kind of tokenizer that the architecture uses."""
     import torch
     import transformers
 
-    pieces = [(piece, -1.0) for piece in ("▁", *CHARACTERS)]
+    pieces = [(piece, -1.0) for piece in dict.fromkeys(["▁", *CHARACTERS, *more])]
     extra = {}
     if architecture == "xlm-roberta":
         marks = [(mark, 0.0) for mark in ("<s>", "<pad>", "</s>", "<unk>", "<mask>")]
@@ -60,6 +60,9 @@ def write_encoder(folder, architecture="bert", positions=64):
         pieces += [(letter, -1.0) for letter in sorted(set(SAMPLE) - {" ", *CHARACTERS})]
         tokenizer = transformers.DebertaV2Tokenizer(vocab=marks + pieces + words)
         extra = {"conv_kernel_size": 3, "relative_attention": True, "pos_att_type": ["p2c", "c2p"]}
+    elif architecture == "modernbert":
+        tokenizer = _marking_tokenizer(pieces)
+        extra = {"bos_token_id": 1, "eos_token_id": 2, "cls_token_id": 4, "sep_token_id": 5}
     else:
         words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *CHARACTERS]
         words += [f"##{character}" for character in CHARACTERS]
@@ -73,7 +76,7 @@ def write_encoder(folder, architecture="bert", positions=64):
         architecture.removesuffix("-japanese"),
         vocab_size=len(tokenizer),
         hidden_size=32,
-        num_hidden_layers=2,
+        num_hidden_layers=layers,
         num_attention_heads=2,
         intermediate_size=64,
         max_position_embeddings=positions,
@@ -84,6 +87,21 @@ def write_encoder(folder, architecture="bert", positions=64):
     transformers.AutoModel.from_config(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return folder
+
+
+def _marking_tokenizer(pieces):
+    """As with Japanese ModernBERT, what it puts around a text is not its cls and sep tokens."""
+    import tokenizers
+    import transformers
+
+    marks = {name: f"<{name}>" for name in ("unk", "bos", "eos", "pad", "cls", "sep")}
+    vocabulary = [(mark, 0.0) for mark in marks.values()] + pieces
+    backend = tokenizers.Tokenizer(tokenizers.models.Unigram(vocabulary, unk_id=0))
+    backend.post_processor = tokenizers.processors.TemplateProcessing(
+        "<bos> $A <eos>", special_tokens=[("<bos>", 1), ("<eos>", 2)]
+    )
+    named = {f"{name}_token": mark for name, mark in marks.items()}
+    return transformers.PreTrainedTokenizerFast(tokenizer_object=backend, **named)
 
 
 def write_corpus(folder):

@@ -7,7 +7,7 @@ from nlp.resolver.experts import Annotation
 from nlp.resolver.labels import Target, crowd_lesson, expert_lesson
 from nlp.resolver.records import Argument, Asked
 from nlp.resolver.releases import Label
-from nlp.resolver.scoring import score_arguments
+from nlp.resolver.scoring import score_arguments, score_labels
 
 TEXT = "私が本を買った。本は重かった。すぐに読んだ。"
 ME, BOOK, BOUGHT, BOOK_AGAIN, HEAVY, _, READ = range(7)
@@ -76,3 +76,18 @@ def test_scores_count_any_mention_and_sort_by_link(candidates, annotation):
         "ヲ:overt": (0, 0),
         "ヲ:zero": (1, 1),
     }
+
+
+def test_scores_on_a_release_count_the_same_words_and_no_answer_where_there_is_none(candidates):
+    options = [Option(Kind.PHRASE, 8, 9), Option(Kind.AUTHOR), Option(Kind.NONE)]
+    question = Asked(TEXT, "ガ", Span(15, 21), options)
+
+    def score(accepted, *found):
+        label = Label(question, [accepted], [], "", "crowd", "test")
+        arguments = [Argument("ガ", Span(18, 21), *candidates.option(c), 1, True) for c in found]
+        scores = score_labels([(label, arguments)])["ガ:zero"]
+        return scores["f1"], scores["gold"]
+
+    assert score(0, FIRST_PHRASE + BOOK) == score(1, AUTHOR) == (1, 1)
+    assert score(0, AUTHOR) == score(0) == (0, 1)
+    assert score(2, AUTHOR) == (0, 0)

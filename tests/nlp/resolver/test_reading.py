@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -97,4 +98,18 @@ def test_two_files_of_one_name_are_refused(copy):
     (copy / "knp/more").mkdir()
     shutil.copy(copy / "knp/d2.knp", copy / "knp/more")
     with pytest.raises(InputError, match="same name"):
+        read_corpus(copy)
+
+
+def test_a_release_of_a_later_format_is_refused(records, tmp_path):
+    (tmp_path / "questions.jsonl").write_text(json.dumps(records[0]))
+    (tmp_path / "release.json").write_text('{"format": 3, "darega": "9.0.0"}')
+    with pytest.raises(InputError, match=r"Darega 9\.0\.0 wrote this in format 3"):
+        read_labels(tmp_path)
+
+
+def test_exported_knp_is_not_taken_for_the_experts(copy):
+    file = copy / "knp/d2.knp"
+    file.write_text(re.sub(r"(?m)^(# S-ID.*)", r"\1 darega:1", file.read_text()))
+    with pytest.raises(InputError, match="This is a release"):
         read_corpus(copy)

@@ -4,13 +4,13 @@ import pytest
 
 from nlp.document import RawDocument
 from nlp.problems import InputError
-from nlp.resolver.cards import read_card
+from nlp.resolver.cards import BUILTIN, read_card
 from nlp.resolver.material import gather
 from nlp.resolver.settings import Regime, Settings
 from nlp.resolver.trained import Resolver
 from nlp.resolver.training import train
 from nlp.training.progress import Cancelled
-from tests.nlp.tiny_models import quick_settings, story, write_encoder, write_release
+from tests.nlp.tiny_models import quick_settings, stories, story, write_encoder, write_release
 
 ASKING = story("先生", "本", "また来てください。")
 
@@ -47,7 +47,7 @@ def test_a_release_alone_teaches_only_omitted_subjects(encoder, release, tmp_pat
     assert argument.probability == pytest.approx(0.7 if soft_targets else 1, abs=0.12)
 
 
-@pytest.mark.parametrize("architecture", ["xlm-roberta", "deberta-v2", "bert-japanese"])
+@pytest.mark.parametrize("architecture", ["xlm-roberta", "deberta-v2", "modernbert"])
 def test_other_architectures_learn(architecture, corpus, tmp_path):
     encoder = write_encoder(tmp_path / "encoder", architecture)
     train(quick_settings(encoder, epochs=8), out=tmp_path / "model", expert=[corpus])
@@ -142,3 +142,38 @@ def test_a_second_training_cannot_take_the_folder_of_one_that_runs(encoder, corp
 
     with pytest.raises(InputError, match="Another training"):
         start(progress=lambda _: start())
+
+
+def test_several_releases_all_teach_and_a_repeated_question_counts_once(records, tmp_path):
+    first = write_release(tmp_path / "a.zip", records[:60])
+    second = write_release(tmp_path / "b.zip", [r | {"source": "reviewer"} for r in records[40:]])
+    material = gather(Settings(), [], [first, second])
+    labels = material.crowd_labels + material.dev.labels + material.test.labels
+    assert len(labels) == len(records)
+    assert sum(label.source == "crowd" for label in labels) == 40
+
+
+def test_a_student_learns_from_plain_texts_what_only_its_teacher_knows(
+    encoder, model, records, tmp_path
+):
+    release = write_release(tmp_path / "r.zip", records[:12])  # which says nothing of ヲ
+    texts = [RawDocument("", text) for text, *_ in stories()]
+    settings = quick_settings(encoder, teacher=str(model), frozen_layers=0, feed_forward=48)
+    card = train(settings._replace(epochs=6), out=tmp_path / "m", crowd=[release], texts=texts)
+    assert ("買った", "ヲ", "本") in answers(tmp_path / "m", ASKING)
+    assert card.counts["unlabelled_documents"] < len(texts)  # less those that it is measured on
+
+
+def test_a_teacher_of_another_vocabulary_is_refused(model, release, tmp_path):
+    settings = quick_settings(write_encoder(tmp_path / "e", "xlm-roberta"), teacher=str(model))
+    with pytest.raises(InputError, match="teacher lacks"):
+        train(settings, out=tmp_path / "m", crowd=[release])
+
+
+def test_the_built_in_resolver_is_adapted_without_losing_what_it_knew(records, tmp_path):
+    release = write_release(tmp_path / "r.zip", records[:12])
+    settings = Settings(encoder="builtin", epochs=1, learning_rate=0)
+    card = train(settings, out=tmp_path / "m", crowd=[release])
+    assert (card.cases, card.only_omitted, card.exported) == (["ガ", "ヲ", "ニ"], False, False)
+    text = "先生が駅で本を買いました。"
+    assert answers(tmp_path / "m", text) == answers(BUILTIN, text) != set()
