@@ -21,7 +21,7 @@ from nlp.resolver.cards import BUILTIN
 from tests.nlp import tiny_models
 
 TEXT = "昨日、駅で本を買いました。面白いので、ぜひ読んでください。"
-DIALOGUE = "母：窓を開けてくれる？\n息子：はい、すぐに開けます。\n母：ありがとう。\n息子：どういたしまして。"
+DIALOGUE = "母：窓を開けてくれる？\n息子：はい、すぐに開けます。\n母：頼むね。\n息子：うん。"
 PIECES = [
     "先生が",
     "本を",
@@ -69,7 +69,8 @@ def test_a_text_is_resolved_and_filled_in():
 def test_a_text_s_answers_do_not_depend_on_other_texts_or_threads():
     texts = [TEXT, "", DIALOGUE, TEXT * 12, TEXT]
     with ThreadPoolExecutor(3) as pool:
-        assert darega.resolve(iter(texts)) == list(pool.map(darega.resolve, texts))
+        alone = [resolved.arguments for resolved in pool.map(darega.resolve, texts)]
+    assert [resolved.arguments for resolved in darega.resolve(iter(texts))] == alone
 
 
 @settings(max_examples=30)

@@ -25,6 +25,10 @@ from nlp.training.folders import claimed
 UNEXPORTABLE = gettext_noop(
     "This model's encoder cannot be exported, so use the model as it is. The cause: %(reason)s"
 )
+MERGED_WEIGHTS = gettext_noop(
+    "The export merged some of this model's weights, so it cannot be trained further. "
+    "Name the model that it was exported from."
+)
 
 _TRACED_TEXT = "先生が本を買った。すぐに帰った。"
 # Without VNNI, x86 adds pairs of products in 16 bits, which full 8-bit weights would overflow.
@@ -110,7 +114,7 @@ def restore_weights(network: Network, folder: Path) -> None:
         elif f"{module}.rows" in saved:
             weight.data.copy_(saved[f"{module}.rows"] * saved[f"{module}.scales"])
         elif ".pooler." not in name:  # no resolver uses it
-            raise RuntimeError(f"the graphs lack {name}")
+            raise InputError(Problem(MERGED_WEIGHTS, file=str(folder)))
 
 
 def _write_graphs(network: Network, out: Path) -> None:

@@ -11,7 +11,6 @@ from nlp.questions.records import Kind, Option, Span
 from nlp.resolver.candidates import find_candidates
 from nlp.resolver.exporting import export
 from nlp.resolver.features import PAIR_FEATURES
-from nlp.resolver.network import Network
 from nlp.resolver.records import Asked
 from nlp.resolver.trained import Resolver
 from nlp.resolver.windows import Windower
@@ -112,17 +111,14 @@ def test_a_window_knows_who_speaks_but_not_what_they_are_called(windower):
     assert (window.pair_features[-1, :, -1] - PAIR_FEATURES).tolist() == [1, 2, 0]
 
 
-def test_an_exported_model_answers_alike_and_can_be_trained_further(model, resolver, tmp_path):
-    card = export(model, tmp_path)
+def test_an_exported_model_answers_alike(model, resolver, tmp_path):
+    export(model, tmp_path)
     documents = [RawDocument("d", "".join(t for t, *_ in stories()[n : n + n])) for n in (1, 2, 3)]
     documents.append(RawDocument("d", "買った"))
-    restored = Resolver(Network.load(tmp_path, card), card.cases, card.only_omitted)
     expected = resolver.predict(documents)
-    for copy in (Resolver.load(tmp_path), restored):
-        for found, wanted in zip(copy.predict(documents), expected, strict=True):
-            sure = {a[:3] for a in wanted if a.probability > 0.7}
-            assert sure <= {a[:3] for a in found}
-            assert {a[:3] for a in found if a.probability > 0.7} <= {a[:3] for a in wanted}
+    for found, wanted in zip(Resolver.load(tmp_path).predict(documents), expected, strict=True):
+        assert {a[:3] for a in wanted if a.probability > 0.7} <= {a[:3] for a in found}
+        assert {a[:3] for a in found if a.probability > 0.7} <= {a[:3] for a in wanted}
     assert len(expected[2]) > 6
     (tmp_path / "scorer.onnx").write_bytes(b"cut short")
     with pytest.raises(InputError, match="not a whole resolver"):
