@@ -46,7 +46,9 @@ def delete_campaign(*, campaign: Campaign, typed_name: str = "", seconds: float 
         logger.warning("Deleting campaign %s, %r", campaign.id, campaign.name)
         campaign.deleted, campaign.state = True, Campaign.State.CLOSED
         campaign.name = campaign.link = new_token()  # frees the name, and ends the link
+        campaign.unassessed, campaign.settled_to = False, None  # leaves the job runner no work
         campaign.save()
+        campaign.sets.filter(submitted=None).delete()
         campaign.memberships.all().delete()
         campaign.invitations.all().delete()
         Publication.objects.filter(release__campaign=campaign).delete()

@@ -29,6 +29,8 @@ def set_settings(
     seed: options.Seed = UNCHANGED,
     budget: options.Budget = UNCHANGED,
     sentences: options.Sentences = UNCHANGED,
+    cases: given.Cases = UNCHANGED,
+    following: given.Following = UNCHANGED,
     keep_speaker_names: options.KeepSpeakerNames = UNCHANGED,
     price: options.Price = UNCHANGED,
     fee: options.Fee = UNCHANGED,
@@ -47,6 +49,7 @@ def set_settings(
         "sample_size": sample,
         "seed": seed,
         "budget": budget,
+        "following": following,
         "price_per_set": price,
         "fee": fee,
         "time_limit": time_limit,
@@ -61,6 +64,8 @@ def set_settings(
     changes |= {key: switch == options.Switch.ON for key, switch in switches.items() if switch}
     if sentences is not None:
         changes["sentences"] = given.parse_sentences(sentences)
+    if cases is not None:
+        changes["cases"] = list(given.parse_cases(cases))
     if no_sample:
         changes["sample_size"] = None
     if no_budget:

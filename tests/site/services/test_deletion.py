@@ -66,11 +66,12 @@ def test_it_vanishes_at_once_and_the_job_runner_removes_the_rest(
     manager.is_superuser = True
     manager.save()
     before, campaign = stored(), busy_campaign()
+    in_hand = reverse("set", args=[campaign.sets.get(submitted=None).token])
     deletion.delete_campaign(campaign=campaign, typed_name=campaign.name, seconds=0)
 
     assert campaign.questions.exists()
     assert not Job.objects.filter(state__in=Job.UNFINISHED).exists()
-    for page in (reverse("overview", args=[campaign.id]), reverse("welcome", args=[campaign.link])):
+    for page in (reverse("overview", args=[campaign.id]), in_hand):
         assert manager_client.get(page).status_code == 404
     assert not manager_client.get(reverse("campaigns")).context["campaigns"]
     successor = builders.draft_campaign(name=campaign.name)
