@@ -23,10 +23,10 @@ def write_documents(corpus: Path, count: int, path: Path) -> None:
         for line in file.read_text(encoding="utf-8").splitlines()
         if not line.startswith("#")
     ]
-    chance = random.Random(0)
+    rng = random.Random(0)
     with path.open("w", encoding="utf-8") as file:
         for number in range(count):
-            record = {"id": f"d{number}", "text": "".join(chance.sample(sentences, 3))}
+            record = {"id": f"d{number}", "text": "".join(rng.sample(sentences, 3))}
             print(json.dumps(record, ensure_ascii=False), file=file)
 
 

@@ -155,6 +155,7 @@ class _Chooser:
             [label for label in labels if any(label in record.spoken for record in self._sample)],
             with_sentences,
             self.prose,
+            [label for label in labels if any(map(is_sentence, self._cells(label)))],
         ):
             # JSON records may differ in their fields: only those of one record compete.
             rivals = ([c for c in candidates if c in record.values] for record in self._sample)

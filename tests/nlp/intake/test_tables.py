@@ -41,6 +41,7 @@ TABLES = {
         1,
         ["特になし", "特になし", "なし", A, "特になし"],
     ),
+    "mostly English": (f"No,Answer\n1,{'No comment. ' * 4}\n2,{A}\n", 1, ["No comment. " * 4, A]),
     "a rating in words": (
         f"満足度,ご意見\nとても満足している,{A}\nやや不満がある方だ,{B}\n",
         1,
