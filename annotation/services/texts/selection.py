@@ -21,6 +21,9 @@ from annotation.selectors.search import Search, found_by
 from annotation.services.turns import in_turns
 from annotation.services.voting import places
 
+# One that was in a set stays in the sample without a vote, since a late answer may yet bring one.
+_WORKED_ON = Q(counted__gt=0) | Q(review__isnull=False) | Q(BELONGS, started=True)
+
 
 def set_excluded(*, target: Question | Document, excluded: bool, user: User | None = None) -> None:
     """Leave a question or a whole document out of sets and releases, or take it in again.
@@ -92,6 +95,25 @@ def refresh_asked(campaign: Campaign, only: Document | None = None) -> None:
             Question.objects.filter(id__in=ids).update(asked=value)
 
 
+def refresh_asked_in_turns(campaign_id: int) -> None:
+    """Do as `refresh_asked`, but find the changes without the lock, and make a few at a time."""
+    campaign = Campaign.objects.get(id=campaign_id)
+    before = set(questions_of(campaign).values_list("id", flat=True))
+    if campaign.sample_size is None:
+        after = set(_wanted(campaign).values_list("id", flat=True))
+    else:
+        after = _sample(campaign, _wanted(campaign), campaign.sample_size)
+    for batch in in_turns(before ^ after):
+        with places.locked(campaign_id) as current:
+            if (current.sample_size, current.seed) != (campaign.sample_size, campaign.seed):
+                break  # whoever changed those has refreshed it
+            wanted = _wanted(current).filter(id__in=batch)
+            staying = wanted.filter(Q(id__in=after.intersection(batch)) | _WORKED_ON)
+            questions_of(current).filter(id__in=batch).exclude(id__in=staying).update(asked=False)
+            staying.update(asked=True)
+    _note_dialogue_share(campaign)
+
+
 def _include(
     campaign: Campaign, ids: list[int], criteria: dict[str, object], user: User | None
 ) -> int:
@@ -139,10 +161,8 @@ def _sample(campaign: Campaign, questions: QuerySet[Question], size: int) -> set
 
     A draw depends only on the seed and the question's text, so a larger sample holds the smaller.
     """
-    # One that was in a set stays even without a vote, since a late answer may yet bring one.
-    worked_on = Q(counted__gt=0) | Q(review__isnull=False) | Q(BELONGS, started=True)
-    kept = set(questions.filter(worked_on).values_list("id", flat=True))
-    others = questions.exclude(worked_on).values_list(
+    kept = set(questions.filter(_WORKED_ON).values_list("id", flat=True))
+    others = questions.exclude(_WORKED_ON).values_list(
         "id", "document__text_digest", "start", "case"
     )
     draws = [(digest(f"{campaign.seed} {identity}"), pk) for pk, *identity in others]
