@@ -1,5 +1,6 @@
 """The API's functions. Each calls what its command calls, on values in place of files."""
 
+import math
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -28,21 +29,33 @@ Vote = Sequence[object] | Mapping[str, object]
 
 @overload
 def resolve(  # type: ignore[overload-overlap]  # a string is an iterable of strings too
-    text: str, *, model: AnyPath = "builtin", sentences: int | None = None
+    text: str,
+    *,
+    model: AnyPath = "builtin",
+    sentences: int | None = None,
+    dialogue: bool | None = None,
 ) -> Resolved: ...
 @overload
 def resolve(
-    text: Iterable[str], *, model: AnyPath = "builtin", sentences: int | None = None
+    text: Iterable[str],
+    *,
+    model: AnyPath = "builtin",
+    sentences: int | None = None,
+    dialogue: bool | None = None,
 ) -> Results[Resolved]: ...
 def resolve(
-    text: str | Iterable[str], *, model: AnyPath = "builtin", sentences: int | None = None
+    text: str | Iterable[str],
+    *,
+    model: AnyPath = "builtin",
+    sentences: int | None = None,
+    dialogue: bool | None = None,
 ) -> Resolved | Results[Resolved]:
     """Find the ガ, ヲ and ニ of each predicate in a text, or in each of many, which is quicker.
 
     `model` is "builtin" or a model's folder. `sentences` limits it to each text's first ones.
-    Lines of `NAME：words` are read as a dialogue.
+    Lines of `NAME：words` are a dialogue if their speakers take turns, or if `dialogue` says so.
     """
-    found = _resolver(model).predict_each(_documents(text), sentences=_checked(sentences))
+    found = _resolver(model).predict_each(_documents(text, dialogue), sentences=_checked(sentences))
     results = Results(
         Resolved(document.text, [a.to_record(document.id, document.text) for a in arguments])
         for document, arguments in found
@@ -52,18 +65,30 @@ def resolve(
 
 @overload
 def questions(  # type: ignore[overload-overlap]
-    text: str, *, cases: Iterable[str] = "ガ", sentences: int | None = None
+    text: str,
+    *,
+    cases: Iterable[str] = "ガ",
+    sentences: int | None = None,
+    dialogue: bool | None = None,
 ) -> Results[Question]: ...
 @overload
 def questions(
-    text: Iterable[str], *, cases: Iterable[str] = "ガ", sentences: int | None = None
+    text: Iterable[str],
+    *,
+    cases: Iterable[str] = "ガ",
+    sentences: int | None = None,
+    dialogue: bool | None = None,
 ) -> Results[Results[Question]]: ...
 def questions(
-    text: str | Iterable[str], *, cases: Iterable[str] = "ガ", sentences: int | None = None
+    text: str | Iterable[str],
+    *,
+    cases: Iterable[str] = "ガ",
+    sentences: int | None = None,
+    dialogue: bool | None = None,
 ) -> Results[Question] | Results[Results[Question]]:
     """Build the questions that a campaign would ask about a text; for many, a list for each.
 
-    `cases` are among ガ, ヲ and ニ, as in "ガヲ" or ["ガ", "ヲ"].
+    `cases` are among ガ, ヲ and ニ, as in "ガヲ" or ["ガ", "ヲ"]. The rest is as in `resolve`.
     """
     wanted = set(cases) - set(",、 ")
     if not wanted or not wanted <= set(CASES):
@@ -71,8 +96,10 @@ def questions(
     chosen = tuple(case for case in CASES if case in wanted)
     options = IntakeOptions(sentences=_checked(sentences), cases=chosen, cut_dialogues=True)
     results = Results[Results[Question]]()
-    for batch in in_batches(_documents(text)):
-        for entry in enter([as_found(document) for document in batch], options, with_knp=False):
+    for batch in in_batches(_documents(text, dialogue)):
+        for entry in enter(
+            [as_found(document, dialogue) for document in batch], options, with_knp=False
+        ):
             if isinstance(entry, Problem):
                 raise InputError(entry)
             records = (question.to_record(entry.id, entry.text) for question in entry.questions)
@@ -109,12 +136,12 @@ def load_release(path: AnyPath) -> Release:
     return Release(manifest, Results(Question.from_record(r, r["text"]) for r in records))
 
 
-def _documents(text: str | Iterable[str]) -> Iterator[RawDocument]:
+def _documents(text: str | Iterable[str], dialogue: bool | None) -> Iterator[RawDocument]:
     """Each text with its turns, and with its number from 1 as its id."""
     for number, one in enumerate([text] if isinstance(text, str) else text, 1):
         if not isinstance(one, str):
             raise TypeError(f"text {number} is {type(one).__name__}, not str")
-        yield as_found(RawDocument(str(number), one)).raw
+        yield as_found(RawDocument(str(number), one), dialogue).raw
 
 
 def _checked(sentences: int | None) -> int | None:
@@ -128,7 +155,13 @@ def _cells(vote: Vote) -> list[str]:
         vote = [vote["question"], vote["worker"], vote["label"]]
     question, worker, label = vote
     ticks = label if isinstance(label, list | tuple | set) else [label]
-    return [str(question), str(worker), "|".join(str(tick) for tick in ticks if tick is not None)]
+    return [_cell(question), _cell(worker), "|".join(map(_cell, ticks))]
+
+
+def _cell(value: object) -> str:
+    """A value as a vote file would hold it. pandas has NaN for an empty cell."""
+    is_empty = value is None or (isinstance(value, float) and math.isnan(value))
+    return "" if is_empty else str(value)
 
 
 def _resolver(model: AnyPath) -> Resolver:

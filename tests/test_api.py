@@ -110,6 +110,12 @@ def test_votes_in_memory_are_decided_as_their_file_is(tmp_path):
     ]
 
 
+def test_an_empty_label_is_passed_over_with_a_warning():
+    with pytest.warns(UserWarning, match="votes:1"):
+        (decision,) = darega.aggregate([("q", "a", float("nan")), ("q", "b", "x")])
+    assert (decision.label, decision.workers) == ("x", ["b"])
+
+
 def test_a_release_gives_its_questions_and_owns_up_to_simulation(tmp_path):
     records = tiny_models.question_records("simulation")[:3]
     records[2] |= {"accepted": [], "status": "undecided"}
