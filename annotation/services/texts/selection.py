@@ -86,7 +86,10 @@ def refresh_asked(campaign: Campaign, only: Document | None = None) -> None:
     if only is None:
         _note_dialogue_share(campaign)
     if campaign.sample_size is None:
-        _ask_all_wanted(campaign, Q(document=only) if only else Q())
+        among = Q(document=only) if only else Q()
+        wanted = _wanted(campaign).filter(among)
+        questions_of(campaign).filter(among).exclude(id__in=wanted).update(asked=False)
+        wanted.filter(asked=False).update(asked=True)
         return
     sample = _sample(campaign, _wanted(campaign), campaign.sample_size)
     before = set(questions_of(campaign).values_list("id", flat=True))
@@ -130,24 +133,14 @@ def _mark(campaign_id: int, ids: list[int], *, excluded: bool) -> int:
     for batch in in_turns(ids):
         with places.locked(campaign_id) as campaign:
             to_change = Question.objects.filter(id__in=batch, excluded=not excluded)
-            changed += to_change.update(excluded=excluded)
-            if campaign.sample_size is None:
-                _ask_all_wanted(campaign, Q(id__in=batch))
+            changed += to_change.update(excluded=excluded, asked=False)
             places.reconsider(campaign, batch)
-    with places.locked(campaign_id) as campaign:
-        if campaign.sample_size is not None:
-            refresh_asked(campaign)
+    refresh_asked_in_turns(campaign_id)
     return changed
 
 
 def _wanted(campaign: Campaign) -> QuerySet[Question]:
     return built_questions(campaign).exclude(EXCLUDED)
-
-
-def _ask_all_wanted(campaign: Campaign, among: Q) -> None:
-    wanted = _wanted(campaign).filter(among)
-    questions_of(campaign).filter(among).exclude(id__in=wanted).update(asked=False)
-    wanted.filter(asked=False).update(asked=True)
 
 
 def _note_dialogue_share(campaign: Campaign) -> None:
