@@ -34,6 +34,13 @@ class Task(models.TextChoices):
     ROLES = "roles", _("Role examples")
 
 
+def stored_path(token: str, name: str) -> Path:
+    """Where an uploaded file is kept. Its suffix stays, to tell JSON Lines from a table."""
+    suffix = PurePath(name).suffix
+    kept = suffix if suffix.isascii() and suffix[1:].isalnum() and len(suffix) < 10 else ""
+    return Path(settings.HOME, "corpora", token + kept)
+
+
 class Corpus(models.Model):
     """A labelled file to train on. It can be used once its job has read it."""
 

@@ -22,7 +22,7 @@ class Policy(NamedTuple):
     sure_lead: float
 
 
-POLICY = Policy(first_bar=1.0, last_bar=0.0, bar_per_option=0.3, sure_lead=5.0)
+POLICY = Policy(first_bar=2.0, last_bar=0.0, bar_per_option=0.3, sure_lead=4.5)
 FEWEST_BACKERS = 2  # one vote alone shows nothing about its worker
 _MOST_OPTIONS = 12  # that raise the bar
 _BEST_ACCURACY = 0.95  # places are offered as if such workers will come, and agree
