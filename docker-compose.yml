@@ -14,6 +14,7 @@ x-darega: &darega
   environment:
     DAREGA_PUBLIC_URL: https://${DAREGA_DOMAIN:?Put the host name in .env}
     DAREGA_BEHIND_PROXY: "true"
+    DAREGA_STARTED_BY: compose  # so that pages show commands that work here
     DAREGA_DATABASE_URL: postgres://darega@database:5432/darega
     PGPASSWORD: ${DAREGA_DATABASE_PASSWORD:?Put a long random password in .env}
     DAREGA_BROKER_URL: redis://redis:6379/0

@@ -10,6 +10,7 @@ from annotation.models.marketplaces import Claim, Order, PaidLink, ResultFile, S
 from annotation.models.people import ApiToken, Invitation, Membership, Role, Submission
 from annotation.models.questions import Question, Review
 from annotation.models.releases import Publication, Release
+from annotation.models.suggestions import Suggestion, SuggestionSet
 from annotation.models.training import Corpus, Prediction, Ranking, Task, TrainedModel
 from annotation.models.votes import Vote, VoteSet, Worker
 
@@ -40,6 +41,8 @@ __all__ = [
     "Runner",
     "Study",
     "Submission",
+    "Suggestion",
+    "SuggestionSet",
     "Task",
     "TrainedModel",
     "Upload",
