@@ -8,6 +8,7 @@ from annotation.models.votes import pseudonym
 from annotation.selectors.jobs import lacks_runner, worded
 from annotation.selectors.questions import question_name
 from annotation.selectors.training import can_train
+from annotation.web.commands import darega_command, runner_command, training_command
 from annotation.web.tabs import tabs
 
 register = template.Library()
@@ -38,4 +39,7 @@ problem = register.filter("problem", worded)
 register.filter(tabs)
 register.filter(pseudonym)
 register.filter(question_name)
+register.filter(runner_command)
 register.simple_tag(can_train)
+register.simple_tag(darega_command)
+register.simple_tag(training_command)
