@@ -131,6 +131,11 @@ def main() -> None:
         shell(site, "Question.objects.update(asked=True)")
         in_django(site, "-m", "benchmarks.filling", "--complete", questions * 9 // 10)
         report("90% complete", cpu_ms_per_answer=cost_of_answers(servers, link, arguments.sets))
+        site.stop()
+        in_django(site, "-m", "benchmarks.filling", "--questions", 3 * questions, "--complete", 0)
+        shell(site, "Campaign.objects.update(quality_control=True)")
+        veteran = json.loads(in_django(site, "-m", "benchmarks.veteran"))
+        report("one worker at 500 and at 10,000 votes, in one process", **veteran)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from annotation.api.access import CampaignEndpoint, referred_to
 from annotation.models import Acceptance, Consent, Lesson
 from annotation.models.votes import pseudonym
+from annotation.selectors.lessons import explained
 from annotation.selectors.questions import built_questions, question_name
 from annotation.services.lessons import remove_lesson, save_lesson
 from annotation.services.voting.answers import Answer
@@ -29,7 +30,7 @@ class NewLessonSerializer(serializers.Serializer[Any]):
 
 class LessonSerializer(serializers.ModelSerializer[Lesson]):
     question = serializers.SerializerMethodField(help_text="Null once its upload is removed.")
-    text = serializers.CharField(source="posed.question.excerpt")
+    text = serializers.SerializerMethodField()
     ticks = serializers.ListField(child=serializers.IntegerField())
 
     class Meta:
@@ -38,6 +39,9 @@ class LessonSerializer(serializers.ModelSerializer[Lesson]):
 
     def get_question(self, lesson: Lesson) -> str | None:
         return question_name(lesson.question_id) if lesson.question_id else None
+
+    def get_text(self, lesson: Lesson) -> str:
+        return explained(lesson).question.excerpt
 
 
 class ConsentSerializer(serializers.ModelSerializer[Consent]):

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from annotation.models import Document, Question
-from nlp.questions.records import Kind
+from annotation.selectors.posed import Posed
+from nlp.document import Turn
+from nlp.questions.records import FIXED_OPTIONS, Kind, Option
 
 _MARK = re.compile(r"\[(?P<option>.+?)\]|(?P<blank>_)|\{(?P<predicate>.+?)\}|(?P<plain>.|\n)")
 _TURN = re.compile(r"^(?P<speaker>[AB]さん)：(?P<words>.*)", re.MULTILINE)
@@ -16,7 +17,7 @@ _TURN = re.compile(r"^(?P<speaker>[AB]さん)：(?P<words>.*)", re.MULTILINE)
 class Explained(NamedTuple):
     """A question with its right options, and the reason for them."""
 
-    question: Question
+    question: Posed
     ticks: tuple[int, ...]
     explanation: str | Promise
 
@@ -30,21 +31,21 @@ def _lesson(case: str, marked_text: str, answer: Kind | str, explanation: Promis
 
     The answer is a fixed option, or the words of a phrase.
     """
-    question = Question(case=case, excerpt="", excerpt_start=0, phrases=[])
+    text, blank, predicate, phrases = "", 0, (0, 0), []
     for mark in _MARK.finditer(marked_text):
-        start = len(question.excerpt)
-        question.excerpt += mark["option"] or mark["predicate"] or mark["plain"] or ""
+        start = len(text)
+        text += mark["option"] or mark["predicate"] or mark["plain"] or ""
         if mark["option"]:
-            question.phrases.append([start, len(question.excerpt), None])
+            phrases.append(Option(Kind.PHRASE, start, len(text)))
         elif mark["blank"]:
-            question.blank = start
+            blank = start
         elif mark["predicate"]:
-            question.start, question.end = start, len(question.excerpt)
-            question.wording = mark["predicate"]
-    turns = [[turn["speaker"], *turn.span("words")] for turn in _TURN.finditer(question.excerpt)]
-    question.document = Document(turns=turns)
-    names = [question.text_at(o.start, o.end) or o.kind for o in question.options]
-    return Explained(question, (names.index(answer),), explanation)
+            predicate = start, len(text)
+    options = (*phrases, *FIXED_OPTIONS)
+    question = Posed(case, *predicate, text[slice(*predicate)], blank, None, text, 0, options)
+    turns = [Turn(turn["speaker"], *turn.span("words")) for turn in _TURN.finditer(text)]
+    names = [text[option.start : option.end] or option.kind for option in options]
+    return Explained(question.in_dialogue(turns), (names.index(answer),), explanation)
 
 
 _IN_THE_TEXT = _("When the answer is in the text, choose that phrase.")

@@ -1,14 +1,20 @@
 """What a campaign's workers are told before they start: examples, practice and consent."""
 
+import json
 from typing import NamedTuple
 
 from django.db.models import Count
 
-from annotation.models import Campaign, Lesson, Worker
+from annotation.models import Campaign, Lesson, Worker, sql
 from annotation.models.tokens import digest
 from annotation.selectors import built_in_lessons
 from annotation.selectors.built_in_lessons import Explained
+from annotation.selectors.posed import Posed
 from nlp.questions.records import Kind
+
+_OWN_LESSONS = """
+    SELECT posed, ticks, explanation FROM annotation_lesson
+    WHERE campaign_id = %s AND use = %s ORDER BY id"""
 
 
 class ConsentVersion(NamedTuple):
@@ -32,7 +38,7 @@ def practice_of(campaign: Campaign) -> list[Explained]:
 
 
 def explained(lesson: Lesson) -> Explained:
-    return Explained(lesson.copied_question(), tuple(lesson.ticks), lesson.explanation)
+    return Explained(Posed.from_json(lesson.posed), tuple(lesson.ticks), lesson.explanation)
 
 
 def needs_practice(campaign: Campaign, worker: Worker) -> bool:
@@ -67,7 +73,10 @@ def consent_versions(campaign: Campaign) -> list[ConsentVersion]:
 
 
 def _own(campaign: Campaign, use: Lesson.Use) -> list[Explained]:
-    return [explained(lesson) for lesson in campaign.lessons.filter(use=use).order_by("id")]
+    return [
+        Explained(Posed.from_json(json.loads(posed)), tuple(json.loads(ticks)), explanation)
+        for posed, ticks, explanation in sql.run(_OWN_LESSONS, campaign.id, use.value)
+    ]
 
 
 def _built_in(
@@ -89,10 +98,3 @@ def _built_in(
             if lesson.question.kinds[lesson.ticks[0]] in (Kind.AUTHOR, Kind.READER)
         ]
     return lessons
-
-
-PRACTICE = ()
-
-
-def lessons_for(campaign: Campaign, _lessons: object) -> list[Explained]:
-    return []

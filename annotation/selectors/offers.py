@@ -1,15 +1,13 @@
 """Which questions a worker can be given next."""
 
+import json
 from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import QuerySet
-
 from annotation.models import Campaign, VoteSet, Worker, sql
 from annotation.models.votes import PLACES_PER_ADDRESS, limits_addresses
 
-# Plain SQL, since the ORM takes longer to build its two subqueries than a whole set may cost.
 _OPEN_TO_WORKER = f"""
     SELECT q.id, q.document_id, q.support FROM annotation_question q
     WHERE q.campaign_id = %s AND q.asked AND q.id NOT IN (%s)
@@ -22,6 +20,9 @@ _OPEN_TO_WORKER = f"""
 NEXT_WITH_ROOM = f"{_OPEN_TO_WORKER} AND q.free > 0 ORDER BY q.started DESC, q.rank, q.id LIMIT %s"
 _AMONG_WITH_ROOM = f"{_OPEN_TO_WORKER} AND q.free > 0 AND q.id IN (%s)"
 _AMONG_FULLY_HELD = f"{_OPEN_TO_WORKER} AND q.free = 0 AND q.held > 0 AND q.id IN (%s)"
+LEASES = """
+    SELECT question_ids FROM annotation_voteset WHERE campaign_id = %s AND expires IS NOT NULL"""
+_LEASES_AT = f"{LEASES} AND address = %s"
 
 
 class Offer(NamedTuple):
@@ -37,9 +38,9 @@ class Offers:
     """
 
     def __init__(self, campaign: Campaign, worker: Worker, address: str, given: set[int]) -> None:
-        self._leases = VoteSet.objects.filter(campaign=campaign, expires__isnull=False)
+        self._campaign_id = campaign.id
         limited = address if address and limits_addresses(campaign) else None
-        in_hand = _times_in(self._leases.filter(address=limited)) if limited else Counter()
+        in_hand = _times_in(sql.run(_LEASES_AT, campaign.id, limited) if limited else [])
         full = {pk for pk, times in in_hand.items() if times >= PLACES_PER_ADDRESS}
         self._values = campaign.id, given | full, worker.id, limited, set(in_hand) - full
 
@@ -55,7 +56,7 @@ class Offers:
 
         Of those that are as settled, the ones in fewest hands come first, to spread the spares.
         """
-        in_hand = _times_in(self._leases)
+        in_hand = _times_in(sql.run(LEASES, self._campaign_id))
         offers = self._run(_AMONG_FULLY_HELD, set(in_hand))
         offers.sort(key=lambda o: (o.support, in_hand[o.question_id], o.question_id))
         return offers[:count]
@@ -69,9 +70,10 @@ def given_to_aliases(worker: Worker) -> set[int]:
     if not worker.person_id:
         return set()
     sets = VoteSet.objects.filter(worker__person=worker.person_id).exclude(worker=worker)
-    return set(_times_in(sets.exclude(submitted=None, expires=None)))
+    given = sets.exclude(submitted=None, expires=None).values_list("question_ids", flat=True)
+    return {question_id for question_ids in given for question_id in question_ids}
 
 
-def _times_in(sets: QuerySet[VoteSet]) -> Counter[int]:
-    """How many of the sets each question is in."""
-    return Counter(pk for ids in sets.values_list("question_ids", flat=True) for pk in ids)
+def _times_in(leases: list[tuple[str]]) -> Counter[int]:
+    """How many of the sets in hand each question is in."""
+    return Counter(pk for (question_ids,) in leases for pk in json.loads(question_ids))

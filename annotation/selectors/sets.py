@@ -1,51 +1,81 @@
 """Finding a worker's sets, their questions and their codes."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import Prefetch, prefetch_related_objects
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 
-from annotation.models import Campaign, Document, PaidLink, Question, Study, VoteSet, Worker
-from annotation.models.instructions import LAYOUT_FIELDS, POSED_FIELDS
+from annotation.models import Campaign, Document, PaidLink, Question, VoteSet, Worker, sql
+
+Row = TypeVar("Row")
+
+# Every page of a worker runs one of these. `raw` takes less than half as long as `get`.
+_CAMPAIGN_AT = "SELECT * FROM annotation_campaign WHERE link = %s AND NOT deleted"
+_CAMPAIGN = "SELECT * FROM annotation_campaign WHERE id = %s AND NOT deleted"
+_PAID_LINK_AT = "SELECT * FROM annotation_paidlink WHERE token = %s"
+_SET_AT = """
+    SELECT s.*, c.link, c.guideline
+    FROM annotation_voteset s JOIN annotation_campaign c ON c.id = s.campaign_id
+    WHERE s.token = %s AND NOT c.deleted"""
+_UNFINISHED = "SELECT * FROM annotation_voteset WHERE worker_id = %s AND submitted IS NULL"
+_OF_LINK = "SELECT * FROM annotation_voteset WHERE paid_link_id = %s"
+_WAY_BACK = """
+    SELECT s.completion_url, o.pass_phrase FROM annotation_paidlink l
+    LEFT JOIN annotation_study s ON s.campaign_id = l.campaign_id AND l.order_id IS NULL
+    LEFT JOIN annotation_order o ON o.id = l.order_id
+    WHERE l.id = %s"""
+
+
+class OpenedSet(NamedTuple):
+    """A set, with what its pages show of its campaign."""
+
+    vote_set: VoteSet
+    shared_link: str
+    guideline: str
 
 
 def campaign_at(link: str) -> Campaign:
-    return get_object_or_404(Campaign, link=link, deleted=False)
+    return _found(Campaign.objects.raw(_CAMPAIGN_AT, [link]))
 
 
-def set_at(token: str) -> VoteSet:
-    sets = VoteSet.objects.select_related("campaign")
-    return get_object_or_404(sets, token=token, campaign__deleted=False)
+def set_at(token: str) -> OpenedSet:
+    vote_set: Any = _found(VoteSet.objects.raw(_SET_AT, [token]))
+    return OpenedSet(vote_set, vote_set.link, vote_set.guideline)
 
 
 def paid_link_at(token: str) -> PaidLink:
-    links = PaidLink.objects.select_related("campaign", "order")
-    return get_object_or_404(links, token=token, campaign__deleted=False)
+    link = _found(PaidLink.objects.raw(_PAID_LINK_AT, [token]))
+    link.campaign = _found(Campaign.objects.raw(_CAMPAIGN, [link.campaign_id]))
+    return link
 
 
-def way_back_from(vote_set: VoteSet) -> tuple[str, str]:
+def way_back_from(vote_set: VoteSet) -> tuple[str | None, str | None]:
     """For a one-use link's set: its study's completion URL, and its order's pass phrase."""
-    link = PaidLink.objects.select_related("order").get(sets=vote_set)
-    if link.order:
-        return "", link.order.pass_phrase
-    return Study.objects.get(campaign=link.campaign_id).completion_url, ""
+    ((completion_url, pass_phrase),) = sql.run(_WAY_BACK, vote_set.paid_link_id)
+    return completion_url, pass_phrase
 
 
 def questions_of(vote_set: VoteSet) -> list[Question]:
     """The set's questions in the order shown."""
-    questions = Question.with_made_checks.only("document", "expert", *POSED_FIELDS)
-    by_id = {question.id: question for question in questions.filter(id__in=vote_set.question_ids)}
+    by_id = Question.with_made_checks.in_bulk(vote_set.question_ids)
     return [by_id[question_id] for question_id in vote_set.question_ids]
 
 
 def load_layouts(questions: Sequence[Question]) -> None:
     """Give the questions their documents' turns and titles, in one query."""
-    prefetch_related_objects(questions, Prefetch("document", Document.objects.only(*LAYOUT_FIELDS)))
+    layouts = Document.objects.only("turns", "title_end")
+    prefetch_related_objects(questions, Prefetch("document", layouts))
+
+
+def sets_of_link(link_id: int) -> list[VoteSet]:
+    """The sets that were started by a one-use link."""
+    return list(VoteSet.objects.raw(_OF_LINK, [link_id]))
 
 
 def unfinished_sets(worker: Worker) -> list[VoteSet]:
-    return list(worker.sets.filter(submitted=None).order_by("id")) if worker.id else []
+    return list(VoteSet.objects.raw(_UNFINISHED, [worker.id])) if worker.id else []
 
 
 def finished_sets(worker: Worker, count: int | None) -> list[VoteSet]:
@@ -57,3 +87,9 @@ def set_with_code(campaign: Campaign, typed: str) -> VoteSet | None:
     """The set that earned a code, however its width, case and spaces were typed."""
     code = "".join(unicodedata.normalize("NFKC", typed).upper().split()).replace("\0", "")
     return campaign.sets.filter(code=code).first()
+
+
+def _found(rows: Iterable[Row]) -> Row:
+    for row in rows:
+        return row
+    raise Http404

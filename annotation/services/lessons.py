@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from annotation.models import Event, Lesson, Question
+from annotation.selectors.posed import pose
 from annotation.selectors.questions import question_name
 from annotation.services.voting import places
 from annotation.services.voting.answers import Answer, fault_in
@@ -35,7 +36,7 @@ def save_lesson(
             raise ValidationError(message % {"limit": MOST_LESSONS})
         lesson = lesson or Lesson(campaign=campaign, question=question)
         lesson.use, lesson.ticks, lesson.explanation = use, list(answer.ticks), explanation
-        lesson.copy_question(question)
+        lesson.posed = list(pose(question))
         lesson.clean_fields()
         lesson.save()
         review_question(question=question, user=user, answer=answer, is_check=False)

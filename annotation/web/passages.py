@@ -9,57 +9,39 @@ from itertools import pairwise
 
 from django.utils.safestring import SafeString
 
-from annotation.models import Question
+from annotation.selectors.posed import Posed
 from nlp.document import Turn
 from nlp.questions.wording import PARTICLES
 
 
-def passage_of(question: Question) -> SafeString:
+def passage_of(question: Posed) -> SafeString:
     """The title if the excerpt reaches it, and then the running text or the turns."""
-    start, end = _shown(question)
+    start, end = question.excerpt_start, question.excerpt_end
     html = ""
-    if start < question.document.title_end:
-        body_start = _past_line_breaks(question, question.document.title_end)
+    if start < question.title_end:
+        body_start = _past_line_breaks(question, question.title_end)
         html += f'<span class="title">{_marked(question, start, body_start)}</span>'
         start = body_start
-    speaker = speaker_of(question)
-    for turn in shown_turns(question):
+    for turn in question.turns:
         turn_end = _past_line_breaks(question, turn.end)
-        html += _turn(question, turn, start, turn_end, speaker)
+        html += _turn(question, turn, start, turn_end)
         start = turn_end
     html += _marked(question, start, end)
     return SafeString(f'<p class="passage" lang="ja">{html}</p>')
 
 
-def shown_turns(question: Question) -> list[Turn]:
-    """The turns of a dialogue that the excerpt holds, whole or in part."""
-    start, end = _shown(question)
-    turns = (Turn(*turn) for turn in question.document.turns)
-    return [turn for turn in turns if turn.start < end and turn.end > start]
-
-
-def speaker_of(question: Question) -> str | None:
-    """Who says the predicate, if it is in a dialogue."""
-    turns = question.document.turns
-    return next((name for name, start, end in turns if start <= question.start < end), None)
-
-
-def _shown(question: Question) -> tuple[int, int]:
-    return question.excerpt_start, question.excerpt_start + len(question.excerpt)
-
-
-def _past_line_breaks(question: Question, offset: int) -> int:
+def _past_line_breaks(question: Posed, offset: int) -> int:
     """Where the next line begins. Its line break stays inside a block, or it would show twice."""
-    _start, end = _shown(question)
+    end = question.excerpt_end
     return end - len(question.text_at(offset, end).lstrip("\r\n"))
 
 
-def _turn(question: Question, turn: Turn, start: int, end: int, speaker: str | None) -> str:
-    """One line of a conversation. The lines of the predicate's `speaker` stand apart.
+def _turn(question: Posed, turn: Turn, start: int, end: int) -> str:
+    """One line of a conversation. The lines of the predicate's speaker stand apart.
 
     The text from `start` to the turn's words is its `NAME：`.
     """
-    classes = "turn own" if turn.speaker == speaker else "turn"
+    classes = "turn own" if turn.speaker == question.speaker else "turn"
     if start < turn.start:
         name = f'<span class="speaker">{escape(question.text_at(start, turn.start))}</span>'
     else:  # the excerpt begins within the turn, so the style sheet adds the name
@@ -67,12 +49,12 @@ def _turn(question: Question, turn: Turn, start: int, end: int, speaker: str | N
     return f'<span class="{classes}">{name}{_marked(question, max(start, turn.start), end)}</span>'
 
 
-def _marked(question: Question, first: int, last: int) -> str:
+def _marked(question: Posed, first: int, last: int) -> str:
     """The text from `first` to `last`, without the subject that a made check hides."""
     hidden = range(question.blank, question.hidden_end or question.blank)
     edges = {first, last, question.blank, hidden.stop, question.start, question.end}
     option_at: dict[int, int] = {}
-    for number, (start, end, _phrase) in enumerate(question.phrases):
+    for number, (_kind, start, end, _phrase) in enumerate(question.options):  # fixed ones are empty
         edges |= {start, end}
         option_at |= dict.fromkeys(range(start, end), number)
     html = ""

@@ -2,6 +2,7 @@
 
 from annotation.models import PaidLink, Study, VoteSet
 from annotation.models.tokens import address_digest
+from annotation.selectors.sets import sets_of_link
 from annotation.selectors.workers import worker_with_key
 from annotation.services.voting import places
 from annotation.services.voting.sets import Arrival, NoSet, give_set
@@ -21,7 +22,7 @@ def start_paid_set(*, link: PaidLink, worker_key: str, address: str = "") -> Vot
     """
     with places.locked(link.campaign_id) as campaign:
         worker = worker_with_key(campaign, worker_key)
-        sets = list(link.sets.all())
+        sets = sets_of_link(link.id)
         if any(vote_set.code for vote_set in sets):
             own = (vote_set for vote_set in sets if vote_set.worker_id == worker.id)
             return max(own, key=lambda vote_set: bool(vote_set.code), default=NoSet.LINK_USED)

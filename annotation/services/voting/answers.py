@@ -4,11 +4,10 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
-from annotation.models import Campaign, Question, Vote, VoteSet, sql
+from annotation.models import Vote, VoteSet, Worker, sql
 from annotation.models.tokens import new_code
 from annotation.services.voting import places
 from annotation.services.voting.workers import review_standings
@@ -17,6 +16,14 @@ from nlp.questions.records import Kind
 OTHER_TEXT_LENGTH = 200
 NO_SUCH_OPTION = gettext_lazy("That is not one of this question's options. Please choose again.")
 
+_IN_HAND = """
+    SELECT s.code, s.held_ids, s.address, w.state, w.person_id
+    FROM annotation_voteset s JOIN annotation_worker w ON w.id = s.worker_id WHERE s.id = %s"""
+_LINK_USED = "SELECT 1 FROM annotation_voteset WHERE paid_link_id = %s AND code IS NOT NULL"
+_FINISH_SET = """
+    UPDATE annotation_voteset
+    SET code = %s, submitted = %s, surplus = %s, expires = NULL, held_ids = '[]' WHERE id = %s"""
+_OWE = "UPDATE annotation_campaign SET spent = spent + %s, unassessed = true WHERE id = %s"
 _ADD_VOTE = """
     INSERT INTO annotation_vote (
         question_id, worker_id, vote_set_id, address, standing,
@@ -58,18 +65,21 @@ def submit_set(*, vote_set: VoteSet, answers: Sequence[Answer]) -> str:
     one one-use link, only the first to be submitted counts.
     """
     with places.locked(vote_set.campaign_id) as campaign:
-        vote_set = VoteSet.objects.select_related("worker").get(id=vote_set.id)
-        if vote_set.code:
-            return vote_set.code
-        vote_set.surplus = _is_link_used(vote_set)
-        _add_votes(vote_set, answers)
-        held_ids = vote_set.held_ids
-        Question.objects.filter(id__in=held_ids).update(held=F("held") - 1)
-        code = _finish(campaign, vote_set)
+        ((code, held, vote_set.address, state, person_id),) = sql.run(_IN_HAND, vote_set.id)
+        if code:
+            return str(code)
+        held_ids = json.loads(held)
+        is_surplus = bool(vote_set.paid_link_id and sql.run(_LINK_USED, vote_set.paid_link_id))
+        _add_votes(vote_set, answers, held_ids, is_surplus)
+        places.free_places(held_ids)
+        code = new_code()
+        sql.run(_FINISH_SET, code, timezone.now(), is_surplus, vote_set.id)
+        # A marketplace pays for a link once.
+        sql.run(_OWE, 0 if is_surplus else vote_set.price, campaign.id)
 
         voted_ids = [pk for pk in vote_set.question_ids if pk != vote_set.check_id]
-        if vote_set.worker.is_barred or vote_set.worker.person_id:
-            review_standings(campaign, vote_set.worker, voted_ids)
+        if state in Worker.BARRED or person_id:
+            review_standings(campaign, Worker.objects.get(id=vote_set.worker_id), voted_ids)
         if len(held_ids) < len(voted_ids):  # its spares take whatever places can be freed
             places.end_overdue_leases(campaign)
         if vote_set.paid_link_id and not held_ids:  # the link may have passed to someone else
@@ -78,35 +88,17 @@ def submit_set(*, vote_set: VoteSet, answers: Sequence[Answer]) -> str:
         return code
 
 
-def _is_link_used(vote_set: VoteSet) -> bool:
-    if not vote_set.paid_link_id:
-        return False
-    return VoteSet.objects.filter(paid_link=vote_set.paid_link_id, code__isnull=False).exists()
-
-
-def _add_votes(vote_set: VoteSet, answers: Sequence[Answer]) -> None:
+def _add_votes(
+    vote_set: VoteSet, answers: Sequence[Answer], held_ids: list[int], is_surplus: bool
+) -> None:
+    origin = vote_set.worker_id, vote_set.id, vote_set.address
     rows = []
     for pk, (ticks, *details) in zip(vote_set.question_ids, answers, strict=True):
-        origin = vote_set.worker_id, vote_set.id, vote_set.address
-        rows.append((pk, *origin, _standing(vote_set, pk).value, json.dumps(ticks), *details))
+        if pk == vote_set.check_id:
+            standing = Vote.Standing.CHECK
+        elif is_surplus:
+            standing = Vote.Standing.WITHDRAWN
+        else:
+            standing = Vote.Standing.COUNTED if pk in held_ids else Vote.Standing.SPARE
+        rows.append((pk, *origin, standing.value, json.dumps(ticks), *details))
     sql.run_each(_ADD_VOTE, rows)
-
-
-def _standing(vote_set: VoteSet, question_id: int) -> Vote.Standing:
-    if question_id == vote_set.check_id:
-        return Vote.Standing.CHECK
-    if vote_set.surplus:
-        return Vote.Standing.WITHDRAWN
-    return Vote.Standing.COUNTED if question_id in vote_set.held_ids else Vote.Standing.SPARE
-
-
-def _finish(campaign: Campaign, vote_set: VoteSet) -> str:
-    """End the set's lease, give it its code, and add its price to what is owed."""
-    vote_set.code, vote_set.submitted = new_code(), timezone.now()
-    vote_set.expires, vote_set.held_ids = None, []
-    vote_set.save(update_fields=["code", "submitted", "expires", "held_ids", "surplus"])
-    if not vote_set.surplus:  # a marketplace pays for a link once
-        campaign.spent += vote_set.price
-    campaign.unassessed = True
-    campaign.save(update_fields=["spent", "unassessed"])
-    return vote_set.code

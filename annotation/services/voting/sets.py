@@ -5,19 +5,29 @@ from datetime import timedelta
 from enum import Enum, auto
 from typing import NamedTuple
 
-from django.db.models import F, Sum
 from django.utils import timezone
 
-from annotation.models import Campaign, PaidLink, Question, VoteSet, Worker
+from annotation.models import Campaign, PaidLink, VoteSet, Worker, sql
 from annotation.models.questions import HAS_ROOM
 from annotation.models.tokens import address_digest
 from annotation.selectors.checks import choose_check
 from annotation.selectors.lessons import failed_practice, needs_consent, needs_practice
 from annotation.selectors.offers import Offers, given_to_aliases
+from annotation.selectors.sets import unfinished_sets
 from annotation.selectors.workers import worker_with_key
 from annotation.services.voting import places
 from annotation.services.voting.lease_limits import reclaim_lease
 from annotation.services.voting.screening import may_continue
+
+YEN_OWED = """
+    SELECT spent + (
+        SELECT coalesce(sum(price), 0) FROM annotation_voteset
+        WHERE campaign_id = c.id AND expires IS NOT NULL
+    )
+    FROM annotation_campaign c WHERE id = %s"""
+_HOLD_PLACES = "UPDATE annotation_question SET held = held + 1, started = true WHERE id IN (%s)"
+_MARK_STARTED = "UPDATE annotation_question SET started = true WHERE id = %s AND NOT started"
+_MARK_SHOWN = "UPDATE annotation_voteset SET shown = %s WHERE id = %s AND shown IS NULL"
 
 
 class NoSet(Enum):
@@ -55,7 +65,7 @@ def give_set(campaign: Campaign, arrival: Arrival) -> VoteSet | NoSet:
     """
     places.end_overdue_leases(campaign)
     worker = arrival.worker
-    unfinished = list(worker.sets.filter(submitted=None)) if worker.id else []
+    unfinished = unfinished_sets(worker)
     link_id = arrival.link.id if arrival.link else None
     if own := [vote_set for vote_set in unfinished if vote_set.paid_link_id == link_id]:
         latest = max(own, key=lambda vote_set: (vote_set.expires is not None, vote_set.id))
@@ -83,11 +93,9 @@ def is_within_budget(campaign: Campaign, price: int | None = None) -> bool:
     """Whether one more set can be paid for, beside those that are done or in hand."""
     if campaign.budget is None:
         return True
-    leases = campaign.sets.filter(expires__isnull=False)
-    in_hand = leases.aggregate(yen=Sum("price", default=0))["yen"]
-    spent = Campaign.objects.values_list("spent", flat=True).get(id=campaign.id)
+    ((owed,),) = sql.run(YEN_OWED, campaign.id)
     price = campaign.price_per_set if price is None else price
-    return bool(spent + in_hand + price <= campaign.budget)
+    return bool(owed + price <= campaign.budget)
 
 
 def refusal_for(campaign: Campaign, worker: Worker) -> NoSet | None:
@@ -149,7 +157,7 @@ def _new_set(campaign: Campaign, arrival: Arrival, given: set[int]) -> VoteSet |
     check = choose_check(campaign, worker.id, given, [offer.question_id for offer in chosen])
     if check:
         chosen = chosen[: campaign.set_size - 1]
-        Question.with_made_checks.filter(id=check.question_id, started=False).update(started=True)
+        sql.run(_MARK_STARTED, check.question_id)
     vote_set = VoteSet(
         campaign=campaign,
         paid_link=arrival.link,
@@ -186,7 +194,7 @@ def _lease(campaign: Campaign, arrival: Arrival, vote_set: VoteSet, held_ids: li
     if not worker.id or worker.crowded_out or worker.address != arrival.address:
         worker.address, worker.crowded_out = arrival.address, False
         worker.save(update_fields=["address", "crowded_out"] if worker.id else None)
-    Question.objects.filter(id__in=held_ids).update(held=F("held") + 1, started=True)
+    sql.run(_HOLD_PLACES, held_ids)
     vote_set.worker, vote_set.address = worker, arrival.address
     vote_set.held_ids = sorted(held_ids)
     vote_set.expires = timezone.now() + timedelta(minutes=campaign.time_limit)
@@ -196,4 +204,4 @@ def _lease(campaign: Campaign, arrival: Arrival, vote_set: VoteSet, held_ids: li
 def mark_shown(*, vote_set: VoteSet) -> None:
     """Note when a set's page is first sent. A worker's speed is measured from then."""
     if vote_set.shown is None:
-        VoteSet.objects.filter(id=vote_set.id, shown=None).update(shown=timezone.now())
+        sql.run(_MARK_SHOWN, timezone.now(), vote_set.id)

@@ -3,6 +3,7 @@
 Fields are named by position, which tells nothing about a question.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,38 +14,41 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Question
+from annotation.selectors.posed import Posed
 from annotation.services.voting.answers import NO_SUCH_OPTION, OTHER_TEXT_LENGTH, Answer, fault_in
 from annotation.web.cards import Card, card_of
 from nlp.questions.records import UNSPECIFIED_TYPES, Kind
 
 LONGEST_MILLISECONDS = 24 * 3600 * 1000
 TYPE_LABELS = _("a person"), _("a thing"), _("a situation")
+_NAME = SafeString("<name>")  # text from users is escaped, so it can never read like this
 
 
 class Field(NamedTuple):
     """One question of the form, with what has been entered so far."""
 
     name: str
-    question: Question
+    question: Question | Posed
     answer: Answer = Answer(())
     error: str = ""
 
     @property
     def html(self) -> SafeString:
-        return _fieldset(self.name, card_of(self.question), self.answer, self.error, get_language())
+        html = _fieldset(card_of(self.question), self.answer, self.error, get_language())
+        return SafeString(html.replace(_NAME, self.name))
 
 
-def read_form(questions: list[Question], data: QueryDict | None = None) -> list[Field]:
+def read_form(questions: Sequence[Question | Posed], data: QueryDict | None = None) -> list[Field]:
     """A field for each question: empty, or with the answer in `data` and what is wrong with it."""
     fields = [Field(f"q{position}", question) for position, question in enumerate(questions, 1)]
     return fields if data is None else [_filled(field, data) for field in fields]
 
 
 @lru_cache(maxsize=1024)
-def _fieldset(name: str, card: Card, answer: Answer, error: str, _language: str) -> SafeString:
-    """Render a question. The HTML is kept, since the next workers get the same questions."""
+def _fieldset(card: Card, answer: Answer, error: str, _language: str) -> str:
+    """Render a question with `_NAME` for its name. The next workers get the same HTML."""
     context = {
-        "name": name,
+        "name": _NAME,
         "card": card,
         "answer": answer,
         "error": error,

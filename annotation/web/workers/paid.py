@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.models import PaidLink, Study, Worker
 from annotation.selectors.orders import participant_link
-from annotation.selectors.sets import paid_link_at
+from annotation.selectors.sets import paid_link_at, sets_of_link
 from annotation.services.marketplaces.paid_links import admit_participant, start_paid_set
 from annotation.services.voting.sets import NoSet, refusal_for
 from annotation.web.workers.address import address_of
@@ -59,7 +59,7 @@ def _enter(request: HttpRequest, link: PaidLink) -> HttpResponse:
     if request.method == "POST" and entrance.key:
         take_consent(request, link.campaign, entrance.key)
         return _start(request, link, entrance, entrance.key)
-    worker, sets = entrance.worker, list(link.sets.all())
+    worker, sets = entrance.worker, sets_of_link(link.id)
     if entrance.key and any(vote_set.worker_id == worker.id for vote_set in sets):
         return _start(request, link, entrance, entrance.key)
     if any(vote_set.code for vote_set in sets):

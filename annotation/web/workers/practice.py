@@ -31,7 +31,7 @@ def practice_page(request: HttpRequest, entrance: Entrance) -> HttpResponse:
     if not is_answer or any(field.error for field in fields):
         mark = min(campaign.pass_mark, len(lessons))
         return form_page(
-            request, "workers/practice.html", campaign, fields, mark=mark, edition=edition
+            request, "workers/practice.html", campaign.guideline, fields, mark=mark, edition=edition
         )
 
     marked = tuple(

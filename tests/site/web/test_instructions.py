@@ -132,7 +132,7 @@ def test_lessons_by_api(make_campaign, manager, client):
         return client.post(url, lesson | fields, "application/json", headers=headers)
 
     for wrong in ({"ticks": []}, {"ticks": [8]}, {"ticks": [0], "question": "q0"}):
-        assert post(**wrong).status_code == 400
+        assert post(**wrong).status_code == 409
     made = post(ticks=[BROTHER]).json()
     assert client.get(url, headers=headers).json()["results"] == [made]
     assert client.delete(f"{url}{made['id']}/", headers=headers).status_code == 204

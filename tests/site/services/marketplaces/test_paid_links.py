@@ -97,6 +97,7 @@ def test_a_top_up_allows_for_links_still_out_ended_orders_and_the_budget(make_ca
     order = order_links(campaign=campaign, rows=5)
     assert links_to_order(campaign) == 3
     finish(order.links.first(), "ann")
+    campaign.refresh_from_db()
     assert links_to_order(campaign) == 3
     end_order(order=order)
     assert links_to_order(campaign) == 7
