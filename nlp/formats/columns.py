@@ -6,9 +6,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from nlp.formats import limits
-from nlp.formats.dialogue import take_turns, write_turns
+from nlp.formats.dialogue import UNKNOWN_SPEAKER, take_turns, write_turns
 from nlp.formats.records import FileReport, Found, Item, Note, Reading
-from nlp.formats.tables.cells import ID_NAMES, TEXT_NAMES, is_prose, is_sentence
+from nlp.formats.tables.cells import ID_NAMES, TEXT_NAMES, has_kana, is_prose, is_sentence
 from nlp.formats.tables.rows import column_name
 from nlp.problems import InputError, Problem, gettext_noop
 
@@ -77,13 +77,13 @@ def read_records(
         yield from chain([report], first, records)
         return
     labels = report.columns or list(dict.fromkeys(key for r in sample for key in r.values))
-    chooser = _Chooser(report._replace(columns=labels), sample, reading)
+    chooser = _Chooser(report._replace(columns=labels[: limits.COLUMNS]), sample, reading)
     try:
         columns = chooser.choose()
     except InputError:
         yield chooser.report  # so that the user can choose among its columns
         raise
-    others = [label for label in chooser.prose if label not in columns]
+    others = [label for label in chooser.prose if label not in (columns.text, columns.title)]
     yield chooser.report._replace(
         text_column=columns.text, speaker_column=columns.speaker or "", other_prose=others
     )
@@ -111,14 +111,21 @@ class _Chooser:
         text = self._given(reading.text_column) or self._text()
         title = self._given(reading.title_column)
         kept = list(filter(None, map(self._given, reading.keep_columns)))
-        ids = self._named({"id"}) or self._named(ID_NAMES)
+        ids = self._id(text)
         dialogue = self._given(reading.dialogue_column) or self._named(DIALOGUE_NAMES, text)
-        if not dialogue and ids and len(set(self._cells(ids))) < len(self._sample):
-            speaker = self._speaker(text, ids)
-            dialogue = speaker and ids
-        else:
-            speaker = self._speaker(text, dialogue)
-        return _Columns(text, ids or dialogue, title, kept, speaker, dialogue)
+        if not dialogue and ids and self._repeats(ids):
+            dialogue = ids
+        if not ids and dialogue and not self._repeats(dialogue):
+            ids = dialogue  # each record is a whole dialogue
+        return _Columns(text, ids, title, kept, self._speaker(text, dialogue), dialogue)
+
+    def _id(self, text: str) -> str | None:
+        """The column of the ids. `user.id` is none, unless the text is `user.text`."""
+        ids = self._named({"id"}) or self._named(ID_NAMES)
+        return ids if ids and text.startswith(ids.rpartition(".")[0]) else None
+
+    def _repeats(self, label: str) -> bool:
+        return len(set(self._cells(label))) < len(self._sample)
 
     def _given(self, name: str | None) -> str | None:
         """The column that the user means. In a table, a number is a column's position."""
@@ -139,13 +146,16 @@ class _Chooser:
         return None
 
     def _named(self, names: Collection[str], but: str = "") -> str | None:
-        found = (c for c in self.report.columns if field_name(c) in names and c != but)
+        """The shallowest column that has one of these names, and holds no prose."""
+        columns = (label for label in self.report.columns if label not in (but, *self.prose))
+        found = (label for label in columns if field_name(label) in names)
         return min(found, key=lambda label: label.count("."), default=None)
 
     def _text(self) -> str:
+        """The first kind of candidate that the file has decides; two of that kind are refused."""
         labels = self.report.columns
         # A column named `content` may hold only a kind, such as "news".
-        worded = [label for label in labels if self._has_kana(label)] if self.prose else labels
+        worded = [c for c in labels if not self.prose or any(map(has_kana, self._cells(c)))]
         with_sentences = [c for c in self.prose if any(map(is_sentence, self._cells(c)))]
         for candidates in (
             *(
@@ -190,9 +200,6 @@ class _Chooser:
     def _cells(self, label: str) -> list[str]:
         return [record.values.get(label, "") for record in self._sample]
 
-    def _has_kana(self, label: str) -> bool:
-        return any("ぁ" <= letter <= "ヺ" for cell in self._cells(label) for letter in cell[:200])
-
     def _refusal(self, template: str, labels: Sequence[str], column: str = "") -> InputError:
         values = {"columns": _listed(labels), "column": column}
         line = self.report.header_row or self._sample[0].line
@@ -228,7 +235,7 @@ def _dialogues(
 ) -> Iterator[Found | Problem]:
     """A document for the records of each dialogue, wherever they stand in the file."""
     dialogues: dict[str, tuple[Found, list[tuple[str, str]]]] = {}
-    key, speaker = "", "？"
+    key, speaker = "", UNKNOWN_SPEAKER
     for record in records:
         if isinstance(record, Problem):
             yield record

@@ -7,6 +7,8 @@ from itertools import groupby
 
 from nlp.document import Turn
 
+UNKNOWN_SPEAKER = "？"
+
 _NAME_CHARACTER = r"[^\s:：。、,，!?！？「」『』<>\"]"
 _LABEL = re.compile(
     rf"[ \t　]*(?P<name>{_NAME_CHARACTER}{{1,20}}(?:[ 　]{_NAME_CHARACTER}{{1,12}})?)[ 　]*"

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -43,7 +44,7 @@ class _Place(NamedTuple):
     is_preformatted: bool = False
     in_main: bool = False
     in_article: bool = False
-    margins: tuple[int, ...] = ()  # the numbers of those that are marked as margins
+    margins: tuple[int, ...] = ()  # the innermost of those that are marked as margins, by number
 
 
 @dataclass
@@ -53,6 +54,10 @@ class _Paragraph:
     is_only_links: bool = True
 
     @property
+    def is_menu_item(self) -> bool:
+        return self.is_only_links and not self.place.is_heading and any(map(str.isalnum, self.text))
+
+    @cached_property
     def text(self) -> str:
         text = "".join(self.pieces)
         if self.place.is_preformatted:
@@ -113,27 +118,27 @@ def read_page(html: str, file: str) -> Iterator[Item]:
     """The page as one document, a paragraph a line. An `<h1>` at its top is its title."""
     yield FileReport(file, "page")
     sax_parse(html, page := _Paragraphs())
-    paragraphs = [
-        (paragraph, text) for paragraph in page.paragraphs if (text := paragraph.text).strip()
-    ]
-    sizes: Counter[int] = Counter()
-    for paragraph, text in paragraphs:
-        sizes.update(
-            dict.fromkeys(paragraph.place.margins, 0 if paragraph.is_only_links else len(text))
-        )
-    prose = sum(len(text) for paragraph, text in paragraphs if not paragraph.is_only_links)
-    has_main = any(paragraph.place.in_main for paragraph, _ in paragraphs)
-    lines: list[str] = []
-    title_end = 0
-    for paragraph, text in paragraphs:
-        place = paragraph.place
-        # What holds nearly all the prose is no margin, whatever it is called.
-        in_margin = any(sizes[margin] <= 0.8 * prose for margin in place.margins)
-        is_link = paragraph.is_only_links and not place.is_heading and any(map(str.isalnum, text))
-        if in_margin or is_link or (has_main and not place.in_main):
-            yield Problem(AROUND_THE_TEXT, {"words": first_words(text)}, file)
-            continue
-        if place.is_heading and not lines:
-            title_end = len(text)
-        lines.append(text)
-    yield Found(PurePath(file).stem, "\n".join(lines), file, None, title_end=title_end)
+    paragraphs = [paragraph for paragraph in page.paragraphs if paragraph.text.strip()]
+    margins = _true_margins(paragraphs)
+    has_main = any(paragraph.place.in_main for paragraph in paragraphs)
+    kept = []
+    for paragraph in paragraphs:
+        is_outside = has_main and not paragraph.place.in_main
+        if is_outside or paragraph.is_menu_item or margins.intersection(paragraph.place.margins):
+            yield Problem(AROUND_THE_TEXT, {"words": first_words(paragraph.text)}, file)
+        else:
+            kept.append(paragraph)
+    text = "\n".join(paragraph.text for paragraph in kept)
+    title_end = len(kept[0].text) if kept[1:] and kept[0].place.is_heading else 0
+    yield Found(PurePath(file).stem, text, file, None, title_end=title_end)
+
+
+def _true_margins(paragraphs: list[_Paragraph]) -> set[int]:
+    """The elements that are marked as margins, less any that holds nearly all the prose."""
+    prose: Counter[int] = Counter()
+    total = 0
+    for paragraph in paragraphs:
+        size = 0 if paragraph.is_menu_item else len(paragraph.text)
+        prose.update(dict.fromkeys(paragraph.place.margins, size))
+        total += size
+    return {margin for margin, size in prose.items() if size <= 0.8 * total}

@@ -11,8 +11,9 @@ MEGABYTE = 1024 * 1024
 
 FILE_BYTES = 1024 * MEGABYTE  # a file, or all that an archive unpacks to
 WORKBOOK_BYTES = 256 * MEGABYTE  # a workbook, unpacked, since its strings are held in memory
-WHOLE_FILE_CHARACTERS = 4_000_000  # a web page or a JSON array, which are parsed whole
+WHOLE_FILE_CHARACTERS = 4_000_000  # a web page or a JSON value, which are parsed whole
 ARCHIVE_FILES = 200_000
+COLUMNS = 1000  # of a table, or fields of JSON records; those after them are not looked at
 FILE_LINES = 20_000_000
 LINE_CHARACTERS = 4_000_000
 DOCUMENT_CHARACTERS = 200_000

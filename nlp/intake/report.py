@@ -7,6 +7,7 @@ from typing import Any
 from nlp.formats.columns import NO_WORDS
 from nlp.formats.files import clutter
 from nlp.formats.html import AROUND_THE_TEXT
+from nlp.formats.jsonl import BESIDE_RECORDS
 from nlp.formats.records import FileProblem, FileReport, Note, PassedOver, first_words
 from nlp.formats.tables.documents import NOT_DATA
 from nlp.intake.reading import OTHER_KIND
@@ -19,7 +20,7 @@ ALREADY_IMPORTED = gettext_noop("This text is in the campaign already, so it was
 SKIPPED = (
     *(ALREADY_IMPORTED, DUPLICATE, EMPTY, NOT_JAPANESE, NO_WORDS, NOT_DATA, AROUND_THE_TEXT),
     *(OTHER_KIND, clutter.SYSTEM_FILE, clutter.ABOUT_THE_DATA, clutter.PART_OF_PAGE),
-    clutter.BESIDE_KNP,
+    *(clutter.BESIDE_KNP, BESIDE_RECORDS),
 )
 EXAMPLES = 20  # problems kept of each kind
 FILE_LINES = 500  # lines kept of the files that were read, and as many of those that were lost

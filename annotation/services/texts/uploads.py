@@ -15,7 +15,7 @@ from annotation.models import Campaign, Event, Job, Upload
 from annotation.selectors.uploads import only_in, seen_by_workers
 from annotation.services.jobs import lifecycle
 from annotation.services.texts import removal
-from annotation.services.texts.selection import refresh_asked
+from annotation.services.texts.selection import refresh_asked_in_turns
 from annotation.services.voting import places
 from nlp.formats.files.archives import Member, folder_members
 from nlp.intake.reading import sort_out
@@ -98,8 +98,7 @@ def cancel_import(*, upload: Upload, user: User | None = None) -> None:
     elif not upload.ready:
         removal.forget_repeats(upload)
         removal.remove_documents(upload, upload.documents.all(), with_reviews=False)
-        with places.locked(upload.campaign_id) as campaign:
-            refresh_asked(campaign)
+        refresh_asked_in_turns(upload.campaign_id)
 
 
 def prepare_removal(*, upload: Upload) -> None:
@@ -119,11 +118,11 @@ def remove_upload(*, upload: Upload, user: User | None = None) -> None:
 def _remove(upload: Upload) -> None:
     removal.forget_repeats(upload)
     removal.remove_documents(upload, upload.documents.all(), with_reviews=True)
-    with places.locked(upload.campaign_id) as campaign:
+    with places.locked(upload.campaign_id):
         is_empty = not upload.documents.exists()
         if is_empty:
             Upload.objects.filter(id=upload.id).delete()
-        refresh_asked(campaign)
+    refresh_asked_in_turns(upload.campaign_id)
     if not is_empty:
         raise ValidationError(
             _("Workers were given some of these documents just now. Those stay; the rest are gone.")

@@ -8,8 +8,13 @@ ID_NAMES = {"id", "doc id", "docid", "document id", "文書id", "文書番号"}
 
 _SENTENCE = re.compile(r"[ぁ-ん].*[。．！？!?]|[ぁ-ん].{19}", re.DOTALL)
 _PROSE = re.compile(r"[ぁ-ん].*[。．！？!?]|[ぁ-ん][^ぁ-ん]+[ぁ-ん].{4}", re.DOTALL)
+_KANA = re.compile("[ぁ-ヺ]")
 _NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)*")
 _LOOKED_AT = 200  # characters of a cell
+
+
+def has_kana(cell: str) -> bool:
+    return _KANA.search(cell) is not None
 
 
 def is_sentence(cell: str) -> bool:

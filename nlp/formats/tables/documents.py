@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import chain, compress, count
+from itertools import chain, compress, count, pairwise
 from pathlib import PurePath
 from typing import IO
 
@@ -35,6 +35,8 @@ HIDDEN_SHEET = gettext_noop("This sheet is hidden, so it was not read. Unhide it
 
 _SAMPLE_ROWS = 500
 _THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
+_AMOUNT_START = re.compile(r"[ぁ-ん。、][^\d]?\d{1,3}\Z")  # 本を1
+_AMOUNT_END = re.compile(r"\d{3}(?:\D{1,5}[ぁ-ん。、]|\Z(?<=000))")  # 000円で
 
 
 def read_separated_documents(lines: Iterator[str], file: str, reading: Reading) -> Iterator[Item]:
@@ -89,6 +91,7 @@ def is_table(sample: list[str], file: str, reading: Reading, *, needs_header: bo
 
 
 def _names_text(reading: Reading) -> IsHeader:
+    """A test of whether a row has a known name for the text column, or the user's."""
     names = {*TEXT_NAMES, column_name(reading.text_column or "text")}
     return lambda cells: any(
         name in names and not name.isdecimal() for name in map(column_name, cells)
@@ -103,7 +106,7 @@ def _default_ids(file: str) -> Iterator[str]:
 def _read_table(
     rows: Iterator[Row], file: str, reading: Reading, ids: Iterator[str], *, is_typed: bool
 ) -> Iterator[Item]:
-    """`is_typed` says that the rows were lines of text, where a separator may be a stray one."""
+    """The documents of one table. If its rows were typed as text, a separator may be a stray."""
     sample = limits.sample(rows, _SAMPLE_ROWS, lambda row: len(",".join(row[1])))
     if not sample:
         return
@@ -114,7 +117,7 @@ def _read_table(
     lengths = Counter(len(cells) for line, cells in sample if line > last_line)
     usual = min(lengths, key=lambda length: (-lengths[length], length), default=0)
     width = (len(names) or usual) if is_typed else max(len(names), *lengths, 0)
-    labels = _labels(names, width)
+    labels = _labels(names[: limits.COLUMNS], min(width, limits.COLUMNS))
     padded = [name.startswith(" ") for name in names]  # typed as `id, text`
 
     def records() -> Iterator[Record | Problem]:
@@ -155,8 +158,10 @@ def _labels(names: list[str], width: int) -> list[str]:
 
 
 def _has_stray_separator(cells: list[str], width: int) -> bool:
-    if len(cells) <= width:
-        return False
-    # The surplus is an empty cell if the row's own last cell is empty.
-    in_number = _THOUSANDS.search(",".join(cells[1:])) is not None
-    return filled(cells[width:]) > 0 or in_number
+    """Whether a row has cells past the table's last, or a text that ends inside an amount."""
+    if filled(cells[width:]):
+        return True
+    return any(
+        _AMOUNT_START.search(left[-30:]) and _AMOUNT_END.match(right)
+        for left, right in pairwise(cells)
+    )

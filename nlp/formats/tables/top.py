@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from nlp.formats import limits
 from nlp.formats.tables.cells import ID_NAMES, TEXT_NAMES, is_prose, is_sentence, pattern
 from nlp.formats.tables.rows import Row, column_name, filled
 
@@ -25,7 +26,7 @@ class _Likeness(NamedTuple):
 
 def find_header(sample: list[Row]) -> list[Row]:
     """The rows of the header, among a table's first rows. There may be none."""
-    rows = [cells for _, cells in sample]
+    rows = [cells[: limits.COLUMNS] for _, cells in sample]
     reaches = Counter(reach for reach in map(_reach, rows) if reach > 1)
     usual = min(reaches, key=lambda reach: (-reaches[reach], reach), default=1)
     first = next(n for n, cells in enumerate(rows) if _reach(cells) >= usual or _is_named(cells))
@@ -41,6 +42,7 @@ def find_header(sample: list[Row]) -> list[Row]:
 
 
 def _is_header(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether the table's first row is a header: by its values, or else by its prose."""
     fits, misfits = _likeness(cells, below)
     prose = [n for n in range(len(cells)) if is_prose(_column(below or [cells], n))]
     sentences = [cells[n] for n in prose if is_sentence(cells[n])]
@@ -54,6 +56,7 @@ def _is_header(cells: list[str], below: list[list[str]]) -> bool:
 
 
 def _continues_header(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether a row below the header is one more of it. In doubt, it is data."""
     fits, misfits = _likeness(cells, below)
     sentences = list(filter(is_sentence, cells))
     if fits or not all(_REQUEST.search(s) or _QUESTION.search(s[-200:]) for s in sentences):
@@ -82,7 +85,7 @@ def _has_text_name(cells: list[str]) -> bool:
 
 def _reach(cells: list[str]) -> int:
     """The number of the last column that a row fills."""
-    return max(number for number, cell in enumerate(cells, 1) if cell.strip())
+    return max(number for number, cell in enumerate(cells, 1) if cell.strip() or number == 1)
 
 
 def _column(rows: list[list[str]], number: int) -> list[str]:

@@ -17,7 +17,6 @@ BAD_WORKBOOK = gettext_noop(
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")  # the last three only to name the remedy
 
-_COLUMNS = 1000  # a stray cell far to the right makes every row that wide
 _LAST_ROW = 1_048_576  # Excel's own
 
 
@@ -50,7 +49,8 @@ def _rows(sheet: Any, file: str) -> Iterator[tuple[int, list[str]]]:
     sheet.reset_dimensions()  # programs other than Excel often state them wrongly
     with _refusing_damage(file):
         for number, row in zip(range(1, _LAST_ROW + 1), sheet.values, strict=False):
-            cells = ("" if value is None else unescape(str(value)) for value in row[:_COLUMNS])
+            # A stray cell far to the right makes every row that wide.
+            cells = ("" if v is None else unescape(str(v)) for v in row[: limits.COLUMNS])
             yield number, [cell.replace("\r\n", "\n") for cell in cells]
 
 

@@ -43,6 +43,12 @@ def test_json_is_read_however_it_is_nested(name, indent):
     assert (read.texts, read.problems) == ([A, B], [])
 
 
+def test_prose_beside_the_records_is_counted():
+    read = Read({"a.json": json.dumps({"about": "日記を集めました。", "data": ROWS})})
+    assert (read.texts, read.problems[0].values) == ([A, B], {"field": "about"})
+    assert Read({"a.jsonl": f"{json.dumps(ROWS)}\n" * 2}).texts == [A, B] * 2
+
+
 def test_a_nested_field_can_be_named():
     lines = json.dumps({"id": 7, "text": A, "data": {"text": B}}) + "\n"
     assert Read({"a.jsonl": lines * 2}).texts == [A, A]

@@ -92,9 +92,9 @@ def test_a_number_is_a_position_whatever_the_cells_hold(header, suffix):
     assert Read({f"a.{suffix}": content}, text_column="2").texts == [A, B, C]
 
 
-@pytest.mark.parametrize("last", ["5", ""])
+@pytest.mark.parametrize("last", [",5", ",", ""])
 def test_an_unquoted_amount_cuts_no_text_silently(last):
-    read = Read({"a.csv": f"id,text,評価\n1,{A},4\n2,本を1,000円で買った。,{last}\n3,{B},3\n"})
+    read = Read({"a.csv": f"id,text,評価\n1,{A},4\n2,本を1,000円で買った。{last}\n3,{B},3\n"})
     assert read.texts == [A, B]
     assert [(problem.template, problem.line) for problem in read.problems] == [
         (documents.EXTRA_CELLS, 3)
