@@ -92,31 +92,19 @@ def holds(field: str) -> Q:
 
 def person_named(campaign: Campaign, name: str) -> Subject:
     """The person with this pseudonym or marketplace id, with all their workers and ids."""
-    name = name.strip()
-    workers_of = workers_by_id(verdicts_of(campaign), result_files(campaign))
-    # A participant's id, and a row that pasted no code, lead to a worker only through their link.
-    for pairs in (
-        campaign.paid_links.exclude(participant="").values_list("participant", "sets__worker"),
-        Claim.objects.filter(file__campaign=campaign, vote_set=None, link__sets__surplus=False)
-        .exclude(Q(marketplace_id="") | Q(link__sets__code=None))
-        .values_list("marketplace_id", "link__sets__worker"),
-    ):
-        for marketplace_id, worker_id in pairs:
-            workers_of.setdefault(marketplace_id, set()).update([worker_id] if worker_id else [])
-    if name in workers_of or (name and Subject(campaign).claims().filter(marketplace_id=name)):
-        named, ids = workers_of.get(name, set()), {name}
-    elif (number := re.fullmatch(r"w([0-9]{1,18})", name)) and campaign.workers.filter(
-        id=number[1]
-    ):
+    name, workers_of = name.strip(), _workers_of_ids(campaign)
+    number = re.fullmatch(r"w([0-9]{1,18})", name)
+    if name in workers_of:
+        named, ids = workers_of[name], {name}
+    elif number and campaign.workers.filter(id=number[1]).exists():
         named, ids = {int(number[1])}, set()
     else:
         raise ValidationError(
             _("No worker of this campaign has that pseudonym (such as w7) or marketplace id.")
         )
     people = campaign.workers.filter(id__in=named).values("person")
-    worker_ids = named | set(
-        campaign.workers.filter(person__in=people).values_list("id", flat=True)
-    )
+    aliases = campaign.workers.filter(person__in=people).values_list("id", flat=True)
+    worker_ids = named.union(aliases)
     ids |= {marketplace_id for marketplace_id, own in workers_of.items() if own & worker_ids}
     return Subject(campaign, worker_ids, ids)
 
@@ -138,6 +126,23 @@ def holdings_of(subject: Subject) -> Holdings:
     # A backup that was written twice to one place is what it was last.
     latest = {place: made for made, place in _copies()}
     return held._replace(copies=[place for place, made in latest.items() if first <= made <= last])
+
+
+def _workers_of_ids(campaign: Campaign) -> dict[str, set[int]]:
+    """Every marketplace id that the campaign holds, with the workers who are known to have it."""
+    workers_of = workers_by_id(verdicts_of(campaign), result_files(campaign))
+    proven = set[int]().union(*workers_of.values())
+    participants = campaign.paid_links.exclude(participant="")
+    claims = Claim.objects.filter(file__campaign=campaign).exclude(marketplace_id="")
+    # Without a valid code, an id leads to a worker only through its link.
+    for marketplace_id, worker_id in (
+        *participants.values_list("participant", "sets__worker"),
+        *claims.values_list("marketplace_id", "link__sets__worker"),
+    ):
+        own = workers_of.setdefault(marketplace_id, set())
+        if worker_id and worker_id not in proven:
+            own.add(worker_id)
+    return workers_of
 
 
 def _copies() -> Iterator[tuple[datetime, str]]:

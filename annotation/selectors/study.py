@@ -8,7 +8,7 @@ from django.utils import translation
 
 from annotation.models import Campaign, Vote, Worker
 from annotation.selectors.built_in_lessons import Explained
-from annotation.selectors.lessons import consent_versions, examples_of, practice_of
+from annotation.selectors.lessons import ConsentVersion, consent_versions, examples_of, practice_of
 from annotation.selectors.times import working_time
 
 
@@ -22,14 +22,23 @@ def study_facts(campaign: Campaign) -> dict[str, Any]:
             "examples": "\n\n".join(map(_worded, examples_of(campaign))),
             "practice": "\n\n".join(map(_worded, practice_of(campaign))),
         }
+    consents = consent_versions(campaign)
+    if campaign.consent_text and all(text != campaign.consent_text for _, text, _ in consents):
+        consents.append(ConsentVersion(len(consents) + 1, campaign.consent_text, workers=0))
     return {
         "instructions": instructions,
-        "consents": [consent._asdict() for consent in consent_versions(campaign)],
+        "consents": [consent._asdict() for consent in consents],
         "pay": _pay(campaign),
         "time": time._asdict() if time else None,
         "screening": _screening(campaign),
         "model": None,
     }
+
+
+def people_who_answered(campaign: Campaign) -> int:
+    """How many people sent a set, counting joined workers once."""
+    done = campaign.sets.filter(submitted__isnull=False).exclude(question_ids=[])
+    return done.values(person=Coalesce("worker__person", "worker")).distinct().count()
 
 
 def _worded(lesson: Explained) -> str:

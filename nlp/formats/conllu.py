@@ -15,14 +15,29 @@ from nlp.formats.knp.layout import Place, Word, content_of, places_in, words_of
 from nlp.formats.knp.lines import REL, SPEAKER
 
 _UPOS = {
-    "名詞": "NOUN", "動詞": "VERB", "形容詞": "ADJ", "副詞": "ADV", "連体詞": "DET",
-    "助詞": "ADP", "助動詞": "AUX", "判定詞": "AUX", "接続詞": "CCONJ", "感動詞": "INTJ",
-    "接頭辞": "NOUN", "接尾辞": "NOUN", "特殊": "PUNCT", "指示詞": "PRON",
+    "名詞": "NOUN",
+    "動詞": "VERB",
+    "形容詞": "ADJ",
+    "副詞": "ADV",
+    "連体詞": "DET",
+    "助詞": "ADP",
+    "助動詞": "AUX",
+    "判定詞": "AUX",
+    "接続詞": "CCONJ",
+    "感動詞": "INTJ",
+    "接頭辞": "NOUN",
+    "接尾辞": "NOUN",
+    "特殊": "PUNCT",
+    "指示詞": "PRON",
     # The finer tags, which come first.
     **dict.fromkeys(("固有名詞", "人名", "地名", "組織名"), "PROPN"),
     **dict.fromkeys(("動詞性接尾辞", "形容詞性述語接尾辞", "形容詞性名詞接尾辞"), "AUX"),
-    "数詞": "NUM", "記号": "SYM", "接続助詞": "SCONJ", "終助詞": "PART",
-    "連体詞形態指示詞": "DET", "副詞形態指示詞": "ADV",
+    "数詞": "NUM",
+    "記号": "SYM",
+    "接続助詞": "SCONJ",
+    "終助詞": "PART",
+    "連体詞形態指示詞": "DET",
+    "副詞形態指示詞": "ADV",
 }
 # How a word depends on the head of its own phrase. Any other is a `compound`.
 _INSIDE_PHRASE = {"ADP": "case", "AUX": "aux", "SCONJ": "mark", "PART": "mark", "PUNCT": "punct"}
@@ -184,6 +199,8 @@ def _parent(index: int, phrases: Mapping[int, _Phrase]) -> int | None:
 def _columns(word: Word) -> tuple[str, str]:
     """A word's columns from FORM to FEATS, and how it depends on the head of its phrase."""
     upos = _UPOS.get(word.subpos) or _UPOS.get(word.pos, "X")
+    if word.surface == "の" and upos == "SCONJ":  # JUMAN counts the genitive as a conjunction
+        upos = "ADP"
     xpos = word.pos if word.subpos == "*" else f"{word.pos}-{word.subpos}"
     form, lemma = ("".join(text.split()) or "_" for text in (word.surface, word.lemma))
     return f"{form}\t{lemma}\t{upos}\t{xpos}\t_", _INSIDE_PHRASE.get(upos, "compound")

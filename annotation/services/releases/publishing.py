@@ -15,10 +15,9 @@ from annotation.models import Campaign, Event, Job, Release, Vote
 from annotation.models.releases import LONGEST_LICENCE
 from annotation.selectors import exports, vote_exports
 from annotation.selectors.decisions import Status, decided_questions
-from annotation.selectors.progress import progress_of
 from annotation.selectors.quality import workers_alpha
 from annotation.selectors.snapshot import snapshot
-from annotation.selectors.study import study_facts
+from annotation.selectors.study import people_who_answered, study_facts
 from annotation.services.jobs import lifecycle
 from annotation.services.releases.archives import Archive, draft_of, new_archive
 from annotation.services.releases.cards import SPLIT_FILES, Contents, data_card
@@ -175,6 +174,6 @@ def _write_document(archive: Archive, labelled: exports.Labelled) -> None:
 def _counts(campaign: Campaign, contents: Contents) -> dict[str, Any]:
     names = ("documents", "questions", "votes", "reviewed", "assisted", *Status.values)
     return {name: contents.counts[name] for name in names} | {
-        "workers": progress_of(campaign).workers,
+        "workers": people_who_answered(campaign),
         "alpha": workers_alpha(campaign),
     }

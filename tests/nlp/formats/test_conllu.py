@@ -67,17 +67,17 @@ def test_in_a_dialogue_one_speakers_listener_is_the_other_speaker():
     assert "speaker = Aさん" in next(corpus.trees).comment
 
 
-@settings(max_examples=40, derandomize=True)
-@given(messy_text, st.integers())
-def test_any_text_with_any_labels_gives_trees_that_hold_them(text, seed):
-    [document] = analyse([RawDocument("d", f"犬が走った。{text}")])
-    rng, phrases = random.Random(seed), document.phrases
-    worded = [
-        i for i, p in enumerate(phrases) if any(map(str.isalnum, document.text[p.start : p.end]))
-    ]
-    tags = {i: [Tag("ガ", other) for other in rng.sample(worded, 2)] for i in worded}
-    corpus = loaded((to_knp(document), tags))
-    assert len(zeros(corpus)) == len(worded)
+@settings(max_examples=4, derandomize=True, deadline=None)  # udapi takes long to start reading
+@given(st.lists(messy_text, min_size=10, max_size=10), st.integers())
+def test_any_text_with_any_labels_gives_trees_that_hold_them(texts, seed):
+    rng, tagged = random.Random(seed), []
+    for document in analyse([RawDocument("d", f"犬が走った。{text}") for text in texts]):
+        spans = (document.text[phrase.start : phrase.end] for phrase in document.phrases)
+        worded = [index for index, span in enumerate(spans) if any(map(str.isalnum, span))]
+        tags = {index: [Tag("ガ", other) for other in rng.sample(worded, 2)] for index in worded}
+        tagged.append((to_knp(document), tags))
+    corpus = loaded(*tagged)
+    assert len(zeros(corpus)) == sum(len(tags) for _, tags in tagged)
     assert all(entity_of(zero).mentions for zero in zeros(corpus))
     for tree in corpus.trees:
         assert len(tree.children) == 1

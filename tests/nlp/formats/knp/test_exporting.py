@@ -7,6 +7,7 @@ from nlp.document import Tag
 from nlp.formats.knp.exporting import exported_knp
 from nlp.formats.knp.reader import is_predicted, read_knp
 from tests.nlp.formats.knp_samples import wind
+from tests.site.builders import knp_document
 
 with warnings.catch_warnings(action="ignore"):
     import pyknp
@@ -39,7 +40,7 @@ def test_no_guess_of_real_knp_output_reaches_either_library(outside_data):
     for path in paths:
         [document] = read_knp(path.read_text(encoding="utf-8").split("\n"), path.name)
         asked = [index for index, phrase in enumerate(document.phrases) if "ガ" in phrase.omitted]
-        text = exported_knp(document.knp, "new", dict.fromkeys(asked, [Tag("ガ", None, "読者")]))
+        text = exported_knp(document.knp, "new", dict.fromkeys(asked, (Tag("ガ", None, "読者"),)))
         assert "/E/" not in text
         assert "/O/" not in text
         assert all(arguments(text, index) == ["読者"] for index in asked)
@@ -59,7 +60,7 @@ def test_a_document_that_was_renamed_gets_sentence_ids_of_its_own():
 
 
 def test_an_export_is_not_taken_for_experts_work_and_is_marked_once():
-    assert not is_predicted(wind())
-    once = exported_knp(wind(), "d", {})
+    assert not is_predicted(knp_document(0))
+    once = exported_knp(knp_document(0), "doc0", {})
     assert is_predicted(once)
-    assert exported_knp(once, "d", {}) == once
+    assert exported_knp(once, "doc0", {}) == once
