@@ -2,12 +2,8 @@
 
 from importlib.util import find_spec
 
-from nlp.problems import InputError, Problem, gettext_noop
-
-MISSING_EXTRA = gettext_noop(
-    "Models need PyTorch and Transformers, which are not installed. "
-    "Run pip install '.[train]' in Darega's folder."
-)
+from nlp.extras import missing_extra
+from nlp.problems import InputError
 
 
 def has_extra() -> bool:
@@ -16,4 +12,4 @@ def has_extra() -> bool:
 
 def require_extra() -> None:
     if not has_extra():
-        raise InputError(Problem(MISSING_EXTRA))
+        raise InputError(missing_extra("train"))

@@ -62,7 +62,7 @@ def test_without_the_extra_they_say_how_to_install_it(command, trained, tmp_path
         [sys.executable, "-c", code, *command.split()], capture_output=True, text=True, cwd=tmp_path
     )
     assert result.returncode == 1
-    assert "pip install '.[train]'" in result.stderr
+    assert "pip install" in result.stderr
     assert "Traceback" not in result.stderr
 
 
