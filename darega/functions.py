@@ -127,7 +127,9 @@ def aggregate(
         warnings.warn(str(problem), stacklevel=2)
     skills = fit(file.questions)
     rows = decided_rows(file, (outcome_of(*question, skills) for question in file.questions))
-    return Results(Decision(name, "|".join(labels), *rest) for name, labels, *rest in rows)
+    return Results(
+        Decision(r.question, "|".join(r.labels), r.confidence, r.workers, r.also) for r in rows
+    )
 
 
 def load_release(path: AnyPath) -> Release:

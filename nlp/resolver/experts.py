@@ -7,6 +7,8 @@ from nlp.tags import Coreference, Referent, arguments, phrases_by_offset, refere
 
 
 class Annotation:
+    """A tagged document, with its predicates and coreference worked out."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
         self.phrase_under = phrases_by_offset(document)
@@ -14,7 +16,7 @@ class Annotation:
         self._coreference = Coreference(document)
 
     def arguments(self, predicate: int, case: str) -> list[Referent]:
-        """Those that a reader can know on reaching the end of the predicate's sentence."""
+        """A predicate's arguments that a reader can know by the end of its sentence."""
         phrases = self.document.phrases
         return [
             referent_of(tag)
@@ -29,11 +31,12 @@ class Annotation:
         return set(map(unnumbered, self._coreference.mentions(referents)))
 
     def predicate_over(self, span: Span) -> int | None:
+        """The predicate that overlaps a span most."""
         under = [index for index in self.phrase_under[slice(*span)] if index in self.predicates]
         return max(under, key=under.count, default=None)
 
     def link(self, predicate: int, case: str, argument: Referent) -> str:
-        """ "overt" with the case's own particle, "dep" by any other dependency, or else "zero"."""
+        """How an argument is joined: overt by the case's particle, dep otherwise, or zero."""
         phrases = self.document.phrases
         if isinstance(argument, str):
             return "zero"

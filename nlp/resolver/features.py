@@ -80,8 +80,7 @@ def _turn_pairs(phrases: Sequence[Phrase], turns: Sequence[Turn]) -> NDArray[np.
         return np.zeros((len(phrases), len(phrases)), np.intp)
     own = [max(bisect_right(turns, p.start, key=attrgetter("start")) - 1, 0) for p in phrases]
     numbers, speakers = np.array(own), np.array([turns[number].speaker for number in own])
-    pairs: NDArray[np.intp] = (numbers[:, None] != numbers).astype(np.intp)
-    return pairs + (speakers[:, None] != speakers)
+    return np.select([speakers[:, None] != speakers, numbers[:, None] != numbers], [2, 1], 0)
 
 
 def _particles(phrase: Phrase) -> str:

@@ -13,7 +13,7 @@ from nlp.tags import Referent
 
 
 class Target(NamedTuple):
-    """The loss is -weight × log of the probability of all these candidates together."""
+    """A right answer. Its loss is -weight × log of its candidates' summed probability."""
 
     phrase: int
     relation: str
@@ -30,6 +30,7 @@ class Lesson(NamedTuple):
 
 
 def expert_lesson(candidates: Candidates, annotation: Annotation, coreference: bool) -> Lesson:
+    """Teach every case of every predicate: where experts tagged nothing, the answer is NULL."""
     under = [annotation.phrase_under[mention.end - 1] for mention in candidates.mentions]
     ours: dict[Referent, list[int]] = defaultdict(list)
     referents: list[Referent] = [*OUTSIDE, *under]
@@ -61,6 +62,7 @@ def expert_lesson(candidates: Candidates, annotation: Annotation, coreference: b
 
 
 def crowd_lesson(candidates: Candidates, labels: Sequence[Label], soft_targets: bool) -> Lesson:
+    """Teach only what was asked: the accepted options, or each option's share of the votes."""
     targets = []
     for label in labels:
         asked = label.question

@@ -125,7 +125,8 @@ class Network(nn.Module):
         return states, *self.scorer.read(states, positions, features)
 
     def log_probabilities(self, phrases: Tensor, choices: Choices) -> Tensor:
-        scores: Tensor = self.scorer(phrases, *map(on_device, choices))
+        inputs = {name: on_device(array) for name, array in choices._asdict().items()}
+        scores: Tensor = self.scorer(phrases, **inputs)
         return scores
 
     def batches(self, windows: Sequence[Window]) -> Iterator[list[int]]:

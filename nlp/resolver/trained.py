@@ -131,23 +131,20 @@ class Resolver:
     ) -> list[dict[Slot, Belief]]:
         """Each document's beliefs about the slots that are asked, or else about its predicates."""
         found: list[dict[Slot, Belief]] = [{} for _ in documents]
-        owners, windows, chosen = [], [], []
+        owners, windows = [], []
         for owner, document in enumerate(documents):
             for window in self._windower.windows(document.document):
-                slots = self._slots_among(window, asked[owner]) if asked else None
-                if slots is None or len(slots):
+                if not asked or len(self._slots_among(window, asked[owner])):
                     owners.append(owner)
                     windows.append(window)
-                    chosen.append(slots)
         for batch in self.network.batches(windows):
             shown = [windows[index] for index in batch]
             phrases, is_predicate = self.network.read(shown)
-            wanted = [
-                self._slots_of_predicates(windows[index], flags) if own is None else own
-                for index, flags in zip(batch, is_predicate, strict=True)
-                for own in [chosen[index]]
-            ]
-            choices = make_choices(shown, wanted)
+            if asked:
+                slots = [self._slots_among(windows[index], asked[owners[index]]) for index in batch]
+            else:
+                slots = list(map(self._slots_of_predicates, shown, is_predicate))
+            choices = make_choices(shown, slots)
             scores = self.network.score(phrases, choices) if len(choices.rows) else ()
             for (row, phrase, relation), own in zip(choices.rows.tolist(), scores, strict=True):
                 first = shown[row].phrases.start

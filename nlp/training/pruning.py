@@ -43,7 +43,7 @@ def _activations(
     with ExitStack() as hooks:
         for layer, own in zip(layers, seen, strict=True):
             hook = layer.get_submodule("intermediate").register_forward_hook(
-                lambda _module, _inputs, output, own=own: own.append(output[0])  # type: ignore[misc]
+                lambda _module, _inputs, output, own=own: own.append(output[0])
             )
             hooks.enter_context(hook)
         for tokens in sample:
