@@ -27,6 +27,11 @@ class Option(NamedTuple):
     end: int = 0
     phrase: int | None = None  # the head of the noun phrase, where a tag points
 
+    @property
+    def label(self) -> str:
+        """What vote files call it: `author`, `phrase:4-7` and so on."""
+        return f"phrase:{self.start}-{self.end}" if self.kind == Kind.PHRASE else self.kind.value
+
     def to_record(self, text: str) -> dict[str, Any]:
         kind, start, end, _ = self
         if kind != Kind.PHRASE:
