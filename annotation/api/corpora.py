@@ -1,3 +1,5 @@
+"""The endpoints of the labelled files that models are trained on."""
+
 from typing import Any
 
 from django.db.models import QuerySet
@@ -10,6 +12,7 @@ from rest_framework.response import Response
 from annotation.api.access import CampaignEndpoint
 from annotation.api.jobs import JobSerializer
 from annotation.models import Corpus, Role, Task
+from annotation.selectors.jobs import worded
 from annotation.services.training import corpora
 
 
@@ -25,10 +28,14 @@ class CorpusFileSerializer(serializers.Serializer[Any]):
 class CorpusSerializer(serializers.ModelSerializer[Corpus]):
     job = JobSerializer()
     counts = serializers.DictField(allow_null=True, help_text="Null until it can be used.")
+    problems = serializers.SerializerMethodField(help_text="The first of its damaged documents.")
 
     class Meta:
         model = Corpus
-        fields = ("id", "name", "task", "job", "counts")
+        fields = ("id", "name", "task", "job", "counts", "problems")
+
+    def get_problems(self, corpus: Corpus) -> list[str]:
+        return [worded(problem) for problem in corpus.problems]
 
 
 class CorpusEndpoint(CampaignEndpoint):

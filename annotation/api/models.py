@@ -1,3 +1,5 @@
+"""The endpoints that train, list, cancel and download a campaign's models."""
+
 from typing import Any
 
 from django.conf import settings

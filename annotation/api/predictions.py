@@ -1,3 +1,5 @@
+"""The endpoints that try a finished model."""
+
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,9 +11,9 @@ from rest_framework.response import Response
 from annotation.api.access import CampaignEndpoint, referred_to
 from annotation.api.jobs import JobSerializer
 from annotation.api.models import ModelEndpoint
-from annotation.models import Prediction, Role
-from annotation.selectors.training import resolvers_for
-from annotation.services.training import predictions, suggestions
+from annotation.models import Prediction, Role, Task
+from annotation.selectors.training import finished_models, usual_role_model
+from annotation.services.training import predictions
 
 
 class ExampleSerializer(serializers.Serializer[Any]):
@@ -26,6 +28,12 @@ class AskingSerializer(serializers.Serializer[Any]):
         allow_blank=True,
         trim_whitespace=False,
         help_text="For a resolver.",
+    )
+    role_model = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        help_text="For a resolver: the role model that labels its arguments, or null for none. "
+        "Left out, it is your own newest, or else the campaign's first.",
     )
     examples = serializers.ListField(
         child=ExampleSerializer(),
@@ -48,17 +56,19 @@ class PredictionSerializer(serializers.ModelSerializer[Prediction]):
         fields = ("id", "model", "role_model", "job", "results")
 
 
-class RankerSerializer(serializers.Serializer[Any]):
-    model = serializers.IntegerField(help_text="A finished resolver, of any of your campaigns.")
-
-
 class Predictions(ModelEndpoint):
     serializer_class = AskingSerializer
 
     @extend_schema(responses={202: PredictionSerializer})
     def post(self, request: Request, campaign_id: int, model_id: int) -> Response:
         """Ask the model. Poll the prediction until its job is finished."""
-        prediction = predictions.ask(model=self.get_object(), user=self.user, **self.validated())
+        model, given = self.get_object(), self.validated()
+        if given.get("role_model") is not None:
+            role_models = finished_models(self.campaign).filter(task=Task.ROLES)
+            given["role_model"] = referred_to(role_models, "role_model", id=given["role_model"])
+        elif model.task == Task.ARGUMENTS:
+            given.setdefault("role_model", usual_role_model(self.campaign, self.user))
+        prediction = predictions.ask(model=model, user=self.user, **given)
         return Response(PredictionSerializer(prediction).data, status=202)
 
 
@@ -71,14 +81,4 @@ class OnePrediction(CampaignEndpoint, generics.RetrieveAPIView[Any]):
 
     def get_queryset(self) -> QuerySet[Prediction]:
         return Prediction.objects.filter(model__campaign=self.campaign, user=self.user)
-
-
-class QuestionOrder(CampaignEndpoint):
-    serializer_class = RankerSerializer
-
-    @extend_schema(responses={202: JobSerializer})
-    def post(self, request: Request, campaign_id: int) -> Response:
-        """Have the questions that a resolver is least sure of asked first."""
-        model = referred_to(resolvers_for(self.user), "model", id=self.validated()["model"])
-        ranked = suggestions.rank_questions(campaign=self.campaign, user=self.user, model=model)
-        return Response(JobSerializer(ranked.job).data, status=202)
+from annotation.api.suggestions import QuestionOrder  # noqa: E402, F401

@@ -1,3 +1,6 @@
+"""The tables of corpora, trained models, predictions and orderings."""
+
+from math import ceil
 from pathlib import Path, PurePath
 
 from django.conf import settings
@@ -50,16 +53,16 @@ class Corpus(models.Model):
     task = models.CharField(max_length=10, choices=Task)
     name = models.CharField(max_length=255)
     file_name = models.CharField(max_length=22, default=new_token)
+    digest = models.CharField(max_length=64, blank=True)  # of the file; 0.1.0 stored none
     counts = models.JSONField(null=True)
+    problems = models.JSONField(default=list)  # the first of its damaged documents, as Problems
 
     def __str__(self) -> str:
         return self.name
 
     @property
     def path(self) -> Path:
-        suffix = PurePath(self.name).suffix  # tells JSON Lines from a table
-        kept = suffix if suffix.isascii() and suffix[1:].isalnum() and len(suffix) < 10 else ""
-        return Path(settings.HOME, "corpora", self.file_name + kept)
+        return stored_path(self.file_name, self.name)
 
 
 def _corpus(name: object, hint: object = "") -> "models.ForeignKey[Corpus | None, Corpus | None]":
@@ -129,7 +132,7 @@ class TrainedModel(models.Model):
 
     @property
     def folder(self) -> Path:
-        """Its parent is this model's too, and holds the training's lock."""
+        """Where its weights are. The parent is its own too, and holds the training's lock."""
         return Path(settings.HOME, "models", self.folder_name, "model")
 
     @property
@@ -139,6 +142,16 @@ class TrainedModel(models.Model):
     @property
     def corpora(self) -> list[Corpus]:
         return [c for c in (self.expert, self.examples, self.dev, self.test, self.source) if c]
+
+    @property
+    def level(self) -> float | None:
+        """The threshold, or confidence level, at which it took its release's labels."""
+        if not self.release:
+            return None
+        published = self.release.campaign_settings
+        if published["rule"] == Campaign.Rule.THRESHOLD:
+            return ceil(published["threshold"] if self.threshold is None else self.threshold)
+        return float(published["confidence"] if self.threshold is None else self.threshold)
 
     @property
     def simulated(self) -> bool:
@@ -158,9 +171,11 @@ class Prediction(models.Model):
 
 
 class Ranking(models.Model):
-    """A resolver's pass over a campaign, which puts its least sure questions first."""
+    """One ordering of a campaign's questions, which puts a set's least sure ones first."""
 
     job = models.OneToOneField(Job, models.CASCADE, related_name="ranking")
+    suggestions = models.ForeignKey("SuggestionSet", models.SET_NULL, null=True, related_name="+")
+    # In place of suggestions, 0.1.0 named a model or a folder.
     model = models.ForeignKey(TrainedModel, models.SET_NULL, null=True, related_name="+")
-    folder = models.TextField(blank=True)  # in place of `model`, if a command named one
+    folder = models.TextField(blank=True)
     questions = models.PositiveIntegerField(null=True)  # how many it ranked

@@ -1,7 +1,7 @@
 """Finished models side by side. Only those measured on the same data share a table."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from annotation.models import Corpus, Release, Task, TrainedModel
@@ -18,8 +18,12 @@ class Cell(NamedTuple):
 
 
 class Table(NamedTuple):
-    corpus: Corpus | None  # what it was measured on: a corpus, or a release's own labels
+    """The models that were measured on one corpus, or on one release's labels at one level."""
+
+    corpus: Corpus | None
     release: Release | None
+    level: float | None
+    has_namesake: bool  # another table's corpus has the same name, and other contents
     rows: list[tuple[TrainedModel, list[Cell]]]
 
 
@@ -28,9 +32,17 @@ def tables_of(models: Iterable[TrainedModel], split: str) -> list[Table]:
     for model in models:
         if any(score is not None for score in scores_of(model, split)):
             groups[_measured_on(model, split)].append(model)
+    corpora = [_corpus_of(group[0], split) for group in groups.values()]
+    names = Counter(corpus.name for corpus in corpora if corpus)
     return [
-        Table(corpus, release, _rows(group, split))
-        for (corpus, release, _), group in groups.items()
+        Table(
+            corpus=corpus,
+            release=group[0].release,
+            level=group[0].level,
+            has_namesake=bool(corpus and names[corpus.name] > 1),
+            rows=_rows(group, split),
+        )
+        for corpus, group in zip(corpora, groups.values(), strict=True)
     ]
 
 
@@ -42,13 +54,16 @@ def scores_of(model: TrainedModel, split: str) -> list[float | None]:
     return [scores[name]["f1"] if scores.get(name, {}).get("gold") else None for name in COLUMNS]
 
 
-def _measured_on(
-    model: TrainedModel, split: str
-) -> tuple[Corpus | None, Release | None, float | None]:
-    if model.task == Task.ROLES:
-        return getattr(model, split), None, None
-    # Another threshold accepts other labels.
-    return (model.expert, None, None) if model.expert else (None, model.release, model.threshold)
+def _measured_on(model: TrainedModel, split: str) -> Hashable:
+    """What is equal for models whose scores compare. A file that was uploaded twice is one."""
+    if corpus := _corpus_of(model, split):
+        return corpus.digest or corpus.id
+    return model.release_id, model.level
+
+
+def _corpus_of(model: TrainedModel, split: str) -> Corpus | None:
+    corpus: Corpus | None = getattr(model, split) if model.task == Task.ROLES else model.expert
+    return corpus
 
 
 def _rows(models: list[TrainedModel], split: str) -> list[tuple[TrainedModel, list[Cell]]]:

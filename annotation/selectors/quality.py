@@ -1,19 +1,28 @@
 """How good the crowd's labels are: against experts' answers, and among the workers themselves."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
-from annotation.models import Campaign, Question
+from annotation.models import Campaign, Question, Vote
+from annotation.models.questions import kinds_of
+from annotation.models.votes import ticks_in
 from annotation.selectors.decisions import count_at_levels, crowd_labelled, levels
-from annotation.selectors.workers import voted
+from annotation.selectors.questions import questions_of
 from nlp.aggregation.agreement import Interval, alpha, proportion_interval
+from nlp.aggregation.records import Ballot
+from nlp.aggregation.skills import Voted
 
 ALPHA_QUESTIONS = 1000
+_QUESTIONS_AT_ONCE = 2000
 
 
 class Agreement(NamedTuple):
+    """The labels that one level accepts, and how many of them are the experts' answer."""
+
     level: float
     labels: int
     right: int
@@ -28,6 +37,8 @@ class Agreement(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    """The crowd's labels beside the experts' answers."""
+
     agreements: list[Agreement]
     # At the campaign's level: right labels by the expert's kind, wrong ones by the crowd's too.
     right: Counter[str]
@@ -35,7 +46,7 @@ class Comparison(NamedTuple):
 
 
 def judged_questions(campaign: Campaign) -> QuerySet[Question]:
-    """Only the crowd's strongest option is judged. Reviews play no part."""
+    """Those whose strongest option can be compared with an expert's. Reviews play no part."""
     return crowd_labelled(campaign).exclude(expert_kind="")
 
 
@@ -57,8 +68,23 @@ def comparison_of(campaign: Campaign) -> Comparison:
 
 
 def workers_alpha(campaign: Campaign) -> float | None:
-    """On questions spread evenly through the campaign, so that its size costs no time."""
-    questions = campaign.questions.filter(asked=True, counted__gt=1)
+    """Krippendorff's alpha on questions spread evenly through the campaign, to bound its time."""
+    questions = questions_of(campaign).filter(counted__gt=1)
     ids = list(questions.order_by("id").values_list("id", flat=True))
     spread = {ids[n * len(ids) // ALPHA_QUESTIONS] for n in range(ALPHA_QUESTIONS)} if ids else ()
-    return alpha(list(voted(Question.objects.filter(id__in=spread))))
+    return alpha([question for _, question in voted(Question.objects.filter(id__in=spread))])
+
+
+def voted(questions: QuerySet[Question]) -> Iterator[tuple[int, Voted]]:
+    """The id and counted votes of each question that has some. Only a batch is in memory."""
+    ids = list(questions.order_by("id").values_list("id", flat=True))
+    for first in range(0, len(ids), _QUESTIONS_AT_ONCE):
+        batch = ids[first : first + _QUESTIONS_AT_ONCE]
+        votes = Vote.objects.filter(question__in=batch, standing=Vote.Standing.COUNTED)
+        rows = votes.values_list("id", "question_id", "worker_id", Cast("ticks", TextField()))
+        ballots = defaultdict(list)
+        for _, question_id, worker_id, ticks in sorted(rows):
+            ballots[question_id].append(Ballot(worker_id, ticks_in(ticks)))
+        options = Question.objects.filter(id__in=ballots).order_by("id")
+        for pk, phrases, fixed_kinds in options.values_list("id", "phrases", "fixed_kinds"):
+            yield pk, Voted(kinds_of(phrases, fixed_kinds), ballots[pk])

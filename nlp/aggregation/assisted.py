@@ -23,6 +23,9 @@ _EARLY_QUESTIONS = 20  # the share starts at one, and has halved after so many
 _LEAST_DEVIATIONS, _LEAST_WORTH = 1.65, 0.25
 # They are measured against a crowd that errs too, which hides about half of their log odds.
 _WORTH_IN_VOTERS = 2
+# Confidence averages over the voters. With a suggestion as half of one, a label against it is less
+# sure, and the default level still accepts about what five votes of ten do with simulated workers.
+_IN_THE_AVERAGE = 0.5
 
 
 def is_held_out(position: int, seed: int = 0) -> bool:
@@ -74,7 +77,7 @@ def decide_assisted(
     # A suggestion must not make a winner of one person's tick.
     may_win = suggested is not None and backers(suggested, ballots) >= FEWEST_BACKERS
     weighing = weigh(kinds, ballots, skills, suggested if may_win else None)
-    voters = len(ballots) + (_WORTH_IN_VOTERS if is_counted else 0)
+    voters = len(ballots) + (_IN_THE_AVERAGE if is_counted else 0)
     strengths = {
         option: strength
         for option, strength in weighing.decision(voters).strengths.items()

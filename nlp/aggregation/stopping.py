@@ -25,6 +25,8 @@ class Policy(NamedTuple):
 POLICY = Policy(first_bar=2.0, last_bar=0.0, bar_per_option=0.3, sure_lead=4.5)
 FEWEST_BACKERS = 2  # one vote alone shows nothing about its worker
 _MOST_OPTIONS = 12  # that raise the bar
+# A model's mistakes gather less where people's do, so with one the options raise the bar less.
+_ASSISTED_BAR_PER_OPTION = 0.1
 _BEST_ACCURACY = 0.95  # places are offered as if such workers will come, and agree
 
 _TRIAL_VOTES = 50
@@ -53,7 +55,8 @@ def votes_wanted(
     ahead = lead(scores, winners[0], group) if group else 0.0
     people = backers(winners[0], ballots) if group else 0
     is_assisted = suggested is not None and skills.suggestion_weight > 0
-    first_bar = policy.first_bar + policy.bar_per_option * min(len(kinds), _MOST_OPTIONS)
+    per_option = _ASSISTED_BAR_PER_OPTION if is_assisted else policy.bar_per_option
+    first_bar = policy.first_bar + per_option * min(len(kinds), _MOST_OPTIONS)
     fall = (first_bar - policy.last_bar) / most
     short = first_bar - fall * cast - ahead
     if short <= 0 and people >= FEWEST_BACKERS:

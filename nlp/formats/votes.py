@@ -17,7 +17,6 @@ from nlp.formats.tables.csv_export import csv_chunks
 from nlp.formats.tables.headers import NO_HEADER, read_columns
 from nlp.formats.tables.rows import Row
 from nlp.problems import InputError, Problem, gettext_noop
-from nlp.questions.records import Kind, Option
 
 JOIN = "|"
 MOST_SHARED_LABELS = 100  # past this, labels are taken to belong to their own questions
@@ -79,13 +78,6 @@ class Decided(NamedTuple):
     confidence: float
     workers: list[str]
     also: list[str]  # what was ticked together with the label
-
-
-def label_of(option: Option) -> str:
-    """What a campaign's vote file calls an option."""
-    return (
-        f"phrase:{option.start}-{option.end}" if option.kind == Kind.PHRASE else option.kind.value
-    )
 
 
 def read_votes(path: Path, options: Path | None = None) -> VoteFile:

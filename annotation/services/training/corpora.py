@@ -1,8 +1,10 @@
 """Keeping the labelled files that models are trained on."""
 
+import hashlib
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import IO
 
 from django.contrib.auth.models import User
@@ -11,37 +13,34 @@ from django.db import transaction
 from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
 
-from annotation.models import Campaign, Corpus, Job, Release, Task
+from annotation.models import Campaign, Corpus, Job, Task
 from annotation.selectors.training import may_change
 from annotation.services.jobs import lifecycle
-from nlp.problems import InputError
+from nlp.problems import InputError, Problem
+
+PROBLEMS_KEPT = 20  # of a corpus, to show
 
 
 def upload_corpus(
     *, campaign: Campaign, user: User, task: Task, name: str, content: IO[bytes]
 ) -> Corpus:
+    """Store a labelled file, and queue the job that checks it."""
     corpus = Corpus(campaign=campaign, user=user, task=task, name=name)
-    corpus.path.parent.mkdir(exist_ok=True)
-    try:
-        with corpus.path.open("wb") as copy:
-            shutil.copyfileobj(content, copy)
-        with transaction.atomic():
-            corpus.job = lifecycle.queue(campaign=campaign, kind=Job.Kind.CORPUS)
-            corpus.save()
-    except BaseException:
-        corpus.path.unlink(missing_ok=True)
-        raise
+    with stored_copy(content, corpus.path), transaction.atomic():
+        corpus.job = lifecycle.queue(campaign=campaign, kind=Job.Kind.CORPUS)
+        corpus.save()
     return corpus
 
 
 def check_corpus(job: Job) -> None:
-    """Read it as a training would, so that a fault is told now and not after a wait."""
+    """Read a corpus as a training would, so that a fault is told now and not after a wait."""
     # Here, so that web processes and other commands do not load the readers.
     from nlp.formats.corpora import read_corpus
     from nlp.roles.examples import read_examples
 
     corpus = job.corpus
-    with naming_files([corpus]):
+    names, problems = {corpus.path: corpus.name}, list[Problem]()
+    with naming_files(names):
         if corpus.task == Task.ROLES:
             examples = read_examples(corpus.path)
             counts = {"examples": len(examples), "roles": len({x.role for x in examples})}
@@ -51,12 +50,16 @@ def check_corpus(job: Job) -> None:
                 raise InputError(problems[0])
             counts = {"train": len(train), "dev": len(dev), "test": len(test)}
             counts["damaged"] = len(problems)
+    with corpus.path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    kept = [_renamed(problem, names).to_record() for problem in problems[:PROBLEMS_KEPT]]
     with transaction.atomic():
         lifecycle.finish(job)
-        Corpus.objects.filter(id=corpus.id).update(counts=counts)
+        Corpus.objects.filter(id=corpus.id).update(digest=digest, counts=counts, problems=kept)
 
 
 def remove_corpus(*, corpus: Corpus, user: User) -> None:
+    """Delete a corpus and its file, unless a model was trained on it."""
     if not may_change(corpus, user):
         raise PermissionDenied
     try:
@@ -69,12 +72,29 @@ def remove_corpus(*, corpus: Corpus, user: User) -> None:
 
 
 @contextmanager
-def naming_files(stored: list[Corpus | Release]) -> Iterator[None]:
+def stored_copy(content: IO[bytes], path: Path) -> Iterator[None]:
+    """Write an upload to the path, and remove it again if the block fails."""
+    path.parent.mkdir(exist_ok=True)
+    try:
+        with path.open("wb") as copy:
+            shutil.copyfileobj(content, copy)
+        yield
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
+
+
+@contextmanager
+def naming_files(names: Mapping[Path, str]) -> Iterator[None]:
     """Let a fault name a file as its user knows it, and not by its place on the server."""
     try:
         yield
     except InputError as error:
-        file = error.problem.file
-        for thing in stored:
-            file = file.replace(str(thing.path), thing.name)
-        raise InputError(error.problem._replace(file=file)) from error
+        raise InputError(_renamed(error.problem, names)) from error
+
+
+def _renamed(problem: Problem, names: Mapping[Path, str]) -> Problem:
+    file = problem.file
+    for path, name in names.items():
+        file = file.replace(str(path), name)
+    return problem._replace(file=file)

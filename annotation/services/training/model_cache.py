@@ -1,10 +1,11 @@
-"""Trained models in a job runner's memory. Torch is loaded with the first of them."""
+"""The models in a job runner's memory. Torch is loaded with the first that needs it."""
 
 import threading
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from nlp.resolver.cards import BUILTIN
 from nlp.training.extra import require_extra
 
 if TYPE_CHECKING:
@@ -15,12 +16,11 @@ if TYPE_CHECKING:
 in_use = threading.Lock()
 
 
-@lru_cache(maxsize=2)  # one that ranks a campaign, and one that is being tried
+@lru_cache(maxsize=2)  # one that makes suggestions, and one that is being tried
 def resolver_in(folder: Path) -> "Resolver":
-    require_extra()
-    from nlp.resolver.trained import Resolver
+    from nlp.resolver.trained import Resolver, builtin
 
-    return Resolver.load(folder)
+    return builtin() if folder == BUILTIN else Resolver.load(folder)
 
 
 @lru_cache(maxsize=1)

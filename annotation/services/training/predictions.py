@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -11,11 +12,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.models import Job, Prediction, Task, TrainedModel
-from annotation.selectors.training import finished_models
 from annotation.services.jobs import lifecycle
 from annotation.services.training import model_cache
 from annotation.services.training.trainings import refuse_without_extra
 from nlp.document import RawDocument
+from nlp.resolver.cards import BUILTIN
+from nlp.resolver.records import Argument
 
 LONGEST_TEXT = 10_000
 LONGEST_PHRASE = 200
@@ -23,24 +25,32 @@ MOST_EXAMPLES = 1000
 KEPT_FOR = timedelta(days=1)
 
 
-def ask(
-    *, model: TrainedModel, user: User, text: str = "", examples: Sequence[dict[str, str]] = ()
-) -> Prediction:
-    """A resolver takes a text, and its arguments get roles from the campaign's newest role model.
+def resolve_now(text: str) -> list[dict[str, Any]]:
+    """A text's argument records by the built-in resolver, which is loaded on first use."""
+    with model_cache.in_use:
+        return [argument.to_record("", text) for argument in _resolve(BUILTIN, text)]
 
-    A role model takes examples.
+
+def ask(
+    *,
+    model: TrainedModel,
+    user: User,
+    text: str = "",
+    role_model: TrainedModel | None = None,
+    examples: Sequence[dict[str, str]] = (),
+) -> Prediction:
+    """Queue a prediction. A role model takes examples.
+
+    A resolver takes a text, and a role model if its arguments are to have roles.
     """
     refuse_without_extra()
     if model.scores is None:
         raise ValidationError(_("This model's training has not finished."))
-    role_model = None
     if model.task == Task.ROLES:
-        if text or not examples:
+        if text or role_model or not examples:
             raise ValidationError(_("A role model needs a predicate and an argument, not a text."))
     elif examples or not text.strip():
         raise ValidationError(_("A resolver needs a text, and nothing else."))
-    else:
-        role_model = finished_models(model.campaign).filter(task=Task.ROLES).first()
     with transaction.atomic():
         return model.predictions.create(
             job=lifecycle.queue(campaign=model.campaign, kind=Job.Kind.PREDICT),
@@ -66,15 +76,21 @@ def forget_old_predictions() -> None:
         old.delete()
 
 
+def _resolve(folder: Path, text: str) -> list[Argument]:
+    from nlp.intake.pipeline import as_found  # the site loads no reader until it is used
+
+    document = as_found(RawDocument("", text)).raw  # with its turns, if it is a dialogue
+    return model_cache.resolver_in(folder).predict([document])[0]
+
+
 def _arguments(prediction: Prediction) -> list[dict[str, Any]]:
-    document = RawDocument(str(prediction.id), prediction.text)
-    (arguments,) = model_cache.resolver_in(prediction.model.folder).predict([document])
+    arguments = _resolve(prediction.model.folder, prediction.text)
     roles: Sequence[str | None] = [None] * len(arguments)
     if prediction.role_model:
         labeller = model_cache.labeller_in(prediction.role_model.folder)
-        roles = labeller.label_arguments(document.text, arguments)
+        roles = labeller.label_arguments(prediction.text, arguments)
     return [
-        argument.to_record(*document) | {"role": role}
+        argument.to_record(str(prediction.id), prediction.text) | {"role": role}
         for argument, role in zip(arguments, roles, strict=True)
     ]
 

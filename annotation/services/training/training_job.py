@@ -1,5 +1,6 @@
 """The job that trains a model."""
 
+import shutil
 import time
 from contextlib import closing
 from typing import Any
@@ -18,13 +19,20 @@ from nlp.training.folders import CARD
 
 
 def run_training(job: Job) -> None:
+    """Train the job's model, from its checkpoint if it has one, and store its scores."""
     require_extra()
     model = job.trained_model
     rows = TrainedModel.objects.filter(id=model.id)
     card_file = model.folder / CARD
     if not card_file.exists():  # or else it was interrupted after its very end
-        with naming_files([*model.corpora, *filter(None, [model.release])]):
-            _train(job, model)
+        files = [*model.corpora, *filter(None, [model.release])]
+        try:
+            with naming_files({file.path: file.name for file in files}):
+                _train(job, model)
+        finally:
+            # A training that is stopped saves a checkpoint, even after its campaign has gone.
+            if not rows.filter(campaign__deleted=False).exists():
+                shutil.rmtree(model.folder.parent, ignore_errors=True)
     if not card_file.exists():
         raise lifecycle.CrashedError
     card = (role_cards if model.task == Task.ROLES else resolver_cards).read_card(model.folder)

@@ -16,10 +16,10 @@ from annotation.selectors.jobs import worded
 from annotation.selectors.training import can_train, may_change
 from annotation.services.jobs import lifecycle
 from annotation.services.voting import places
-from nlp.problems import InputError, Problem
+from nlp.extras import missing_extra
+from nlp.problems import InputError
 from nlp.resolver import settings as resolver
 from nlp.roles import settings as roles
-from nlp.training.extra import MISSING_EXTRA
 
 SHARED = ("encoder", "epochs", "learning_rate")
 CHOICES = {
@@ -32,7 +32,7 @@ CHOICES = {
 
 
 def start_training(*, campaign: Campaign, user: User, task: Task, **choices: Any) -> TrainedModel:
-    """`choices` are among the task's CHOICES. Those left empty get their usual values."""
+    """Queue a training. Of the task's `CHOICES`, those left empty get their usual values."""
     refuse_without_extra()
     model = TrainedModel(campaign=campaign, user=user, task=task, **choices)
     model.encoder = model.encoder or settings.ENCODERS[0]
@@ -49,6 +49,7 @@ def start_training(*, campaign: Campaign, user: User, task: Task, **choices: Any
 
 @contextmanager
 def as_refusal() -> Iterator[None]:
+    """Turn a fault in an input into the refusal that pages and the API show."""
     try:
         yield
     except InputError as error:
@@ -57,11 +58,11 @@ def as_refusal() -> Iterator[None]:
 
 def refuse_without_extra() -> None:
     if not can_train():
-        raise ValidationError(worded(Problem(MISSING_EXTRA)._asdict()))
+        raise ValidationError(worded(missing_extra("train").to_record()))
 
 
 def cancel_training(*, model: TrainedModel, user: User) -> None:
-    """It stops after its present step, and keeps a checkpoint."""
+    """Stop a training after its present step. It keeps a checkpoint."""
     with places.locked(model.campaign_id):
         _refresh_for(model, user)
         lifecycle.cancel(model.job)

@@ -1,4 +1,4 @@
-"""Agreement among workers, and with experts."""
+"""The Quality page: agreement among workers, and of the crowd and suggestions with experts."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Campaign, Question
+from annotation.selectors import suggestions
 from annotation.selectors.decisions import Bar
 from annotation.selectors.quality import Comparison, comparison_of, judged_questions, workers_alpha
 from annotation.selectors.sets import load_layouts
@@ -22,7 +23,7 @@ LABEL_KINDS = (Kind.PHRASE, Kind.AUTHOR, Kind.READER, Kind.UNSPECIFIED)
 
 @campaign_page()
 def quality(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
-    context: dict[str, Any] = {"alpha": workers_alpha(campaign)}
+    context: dict[str, Any] = {"alpha": workers_alpha(campaign), **_suggestions(campaign)}
     comparison = comparison_of(campaign)
     if comparison.agreements[0].labels:
         bars = [Bar(agreement.level, agreement.labels) for agreement in comparison.agreements]
@@ -43,6 +44,22 @@ def quality(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
             "examples": [_example(question) for question in page],
         }
     return render(request, "managers/quality.html", context)
+
+
+def _suggestions(campaign: Campaign) -> dict[str, Any]:
+    """Each set's agreements, in all and then by the kind of its answer."""
+    names = {suggestions.ALL_KINDS: _("All"), **KIND_NAMES}
+    tables = [
+        (each, [(name, found[kind]) for kind, name in names.items() if kind in found])
+        for each in suggestions.sets_of(campaign)
+        for found in [suggestions.agreements_of(campaign, each)]
+    ]
+    return {
+        "suggestions": tables,
+        "has_reference": any(row.experts.trials for _set, rows in tables for _name, row in rows),
+        "assisting": suggestions.assisting_set(campaign),
+        "measured": suggestions.measured_skill(campaign),
+    }
 
 
 def _confusion(comparison: Comparison) -> list[tuple[Any, int, list[int]]]:

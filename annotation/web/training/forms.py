@@ -1,16 +1,22 @@
+"""The forms of the Models pages."""
+
 from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.utils.text import normalize_newlines
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Campaign, Release, Task, TrainedModel
+from annotation.models.suggestions import NAME_LENGTH
 from annotation.models.training import METHODS, REGIMES
 from annotation.selectors.releases import written_releases
-from annotation.selectors.training import resolvers_for, usable_corpora
+from annotation.selectors.suggestions import sets_of
+from annotation.selectors.training import finished_models, resolvers_for, usable_corpora
 from annotation.services.training.predictions import LONGEST_PHRASE, LONGEST_TEXT
 from annotation.services.training.trainings import CHOICES
+from nlp.resolver.cards import BUILTIN
 
 ADVANCED = ("epochs", "learning_rate", "threshold", "soft_targets", "coreference", "source")
 
@@ -50,12 +56,44 @@ class TrainingForm(forms.ModelForm):  # type: ignore[type-arg]
         return [field for field in self if field.name in ADVANCED]
 
 
+class _PastedText(forms.CharField):
+    """A text whose line breaks count once, though a browser sends each as two characters."""
+
+    def to_python(self, value: Any) -> str | None:
+        return super().to_python(normalize_newlines(value or ""))
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return {}  # with `maxlength`, a browser cuts what is pasted without a word
+
+
 class TextForm(forms.Form):
-    text = forms.CharField(
+    text = _PastedText(
         label=_("Japanese text"),
         max_length=LONGEST_TEXT,
         widget=forms.Textarea({"rows": 3, "lang": "ja"}),
+        error_messages={
+            "max_length": _(
+                "This text has %(show_value)d characters, and the limit is %(limit_value)d. "
+                "Try it in parts."
+            )
+        },
     )
+
+
+class TextAndRolesForm(TextForm):
+    """With a choice among the campaign's role models, if it has any."""
+
+    def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if role_models := finished_models(campaign).filter(task=Task.ROLES):
+            self.fields["role_model"] = _RoleModelField(
+                role_models, label=_("Role model"), required=False, empty_label=_("(none)")
+            )
+
+
+class _RoleModelField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, obj: TrainedModel) -> str:
+        return f"{obj}: {obj.get_method_display()}, {obj.examples}, {obj.user.username}"
 
 
 class ExampleForm(forms.Form):
@@ -71,17 +109,69 @@ class ExampleForm(forms.Form):
     )
 
 
-class _ResolverField(forms.ModelChoiceField):  # type: ignore[type-arg]
-    def label_from_instance(self, obj: TrainedModel) -> str:
-        mark = f" ({_('Simulated workers')})" if obj.simulated else ""
-        return f"{obj}: {obj.campaign}, {obj.encoder_name}{mark}"
+class _ObjectChoice(forms.ChoiceField):
+    """A choice among things of several types, each given as its key, its label and itself."""
+
+    def __init__(self, offered: list[tuple[str, Any, object]], **kwargs: Any) -> None:
+        super().__init__(choices=[(key, label) for key, label, _thing in offered], **kwargs)
+        self.things = {key: thing for key, _label, thing in offered}
+
+    def clean(self, value: Any) -> object:
+        return self.things[super().clean(value)]
+
+
+class _NamedForm(forms.Form):
+    name = forms.CharField(
+        label=_("name"),
+        max_length=NAME_LENGTH,
+        required=False,
+        widget=forms.TextInput({"placeholder": _("(the usual)")}),
+    )
+
+
+class ModelSuggestionsForm(_NamedForm):
+    def __init__(self, *args: Any, user: User) -> None:
+        super().__init__(*args)
+        self.fields = {"model": _ObjectChoice(_resolvers(user), label=_("Model")), **self.fields}
+
+
+class FileSuggestionsForm(_NamedForm):
+    file = forms.FileField(label=_("File"))
+    field_order = ("file", "name")
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args, auto_id="upload_%s")  # the other form on its page has a name too
 
 
 class RankingForm(forms.Form):
-    def __init__(self, *args: Any, user: User) -> None:
+    def __init__(self, *args: Any, campaign: Campaign, user: User) -> None:
         super().__init__(*args)
-        self.resolvers = resolvers_for(user)
-        self.fields["model"] = _ResolverField(self.resolvers, label=_("Model"), empty_label=None)
+        sets = [(f"set-{s.id}", f"{_('Suggestions')}: {s}", s) for s in sets_of(campaign)]
+        self.fields["model"] = _ObjectChoice([*sets, *_resolvers(user)], label=_("Model"))
+
+
+class SimulationForm(forms.ModelForm):  # type: ignore[type-arg]
+    corpus = forms.FileField(
+        label=_("Expert corpus"),
+        help_text=_("A KNP file with experts' tags, or an archive of them."),
+    )
+    spammers = forms.IntegerField(
+        label=_("workers who do not read (%)"), min_value=0, max_value=90, initial=10
+    )
+    field_order = ("corpus", "rule")
+
+    class Meta:
+        model = Campaign
+        fields = ("rule", "sample_size")
+
+
+def _resolvers(user: User) -> list[tuple[str, Any, object]]:
+    def label(model: TrainedModel) -> str:
+        mark = f" ({_('Simulated workers')})" if model.simulated else ""
+        return f"{model}: {model.campaign}, {model.encoder_name}{mark}"
+
+    trained = [(str(model.id), label(model), model) for model in resolvers_for(user)]
+    return [("builtin", _("The built-in resolver"), BUILTIN), *trained]
 
 
 def _release_label(release: Release) -> str:

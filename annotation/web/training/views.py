@@ -1,18 +1,22 @@
+"""The Models pages: training, comparing and trying a campaign's models."""
+
 from django.core.exceptions import ValidationError
+from django.forms import BaseForm
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from annotation.downloads import zip_of
-from annotation.models import Campaign, Role, Task, TrainedModel
+from annotation.models import Campaign, Prediction, Role, Task, TrainedModel
 from annotation.selectors import comparison
-from annotation.selectors.training import finished_models, latest_ranking, may_change, models_of
-from annotation.services.training import corpora, predictions, suggestions, trainings
+from annotation.selectors.training import finished_models, may_change, models_of, usual_role_model
+from annotation.services.training import corpora, predictions, trainings
 from annotation.web.managers.access import UserRequest, back, campaign_page
 from annotation.web.marketplaces.forms import showing_refusals
-from annotation.web.training import drawing, forms
+from annotation.web.training import forms
 from annotation.web.training.curves import curves
+from annotation.web.training.drawing import drawing_of
 
 PAGES = {Task.ARGUMENTS.value: "models", Task.ROLES.value: "role-models"}
 
@@ -65,17 +69,15 @@ def remove_corpus(request: UserRequest, campaign: Campaign, corpus_id: int) -> H
 
 @campaign_page(Role.RESEARCHER)
 def one_model(request: UserRequest, campaign: Campaign, model_id: int) -> HttpResponseBase:
-    """Its training while that lasts, and then its scores and a form to try it."""
+    """A model's training while that lasts, and then its scores and a form to try it."""
     model = get_object_or_404(models_of(campaign), id=model_id)
     latest = model.predictions.filter(user=request.user).select_related("job").last()
-    initial = {"text": latest.text, **next(iter(latest.examples), {})} if latest else None
-    shape = forms.ExampleForm if model.task == Task.ROLES else forms.TextForm
-    form = shape(request.POST or None, initial=initial)
+    form = _trial_form(request, model, latest)
     if form.is_valid():
         given = {"examples": [form.cleaned_data]} if model.task == Task.ROLES else form.cleaned_data
-        predictions.ask(model=model, user=request.user, **given)
-        return redirect("model", campaign.id, model.id)
-    labels = drawing.labels_of(latest.results or []) if latest and latest.text else []
+        with showing_refusals(form):
+            predictions.ask(model=model, user=request.user, **given)
+            return redirect("model", campaign.id, model.id)
     context = {
         "tab": "models",
         "task": model.task,
@@ -85,8 +87,7 @@ def one_model(request: UserRequest, campaign: Campaign, model_id: int) -> HttpRe
         "scores": _scores(model),
         "form": form,
         "prediction": latest,
-        "labels": labels,
-        "stretches": drawing.stretches(latest.text, labels) if latest else [],
+        "drawing": latest and latest.text and drawing_of(latest.text, latest.results or []),
     }
     return render(request, "training/model.html", context)
 
@@ -108,14 +109,16 @@ def download(request: UserRequest, campaign: Campaign, model_id: int) -> HttpRes
     return zip_of(get_object_or_404(finished_models(campaign), id=model_id))
 
 
-@campaign_page()
-def question_order(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
-    form = forms.RankingForm(request.POST or None, user=request.user)
-    if form.is_valid():
-        suggestions.rank_questions(campaign=campaign, user=request.user, **form.cleaned_data)
-        return redirect("question-order", campaign.id)
-    context = {"tab": "models", "form": form, "ranking": latest_ranking(campaign)}
-    return render(request, "training/order.html", context)
+def _trial_form(request: UserRequest, model: TrainedModel, latest: Prediction | None) -> BaseForm:
+    """The form of Try it, filled as the user last sent it."""
+    sent = request.POST or None
+    if model.task == Task.ROLES:
+        return forms.ExampleForm(sent, initial=latest.examples[0] if latest else None)
+    if latest:
+        initial = {"text": latest.text, "role_model": latest.role_model}
+    else:
+        initial = {"role_model": usual_role_model(model.campaign, request.user)}
+    return forms.TextAndRolesForm(sent, campaign=model.campaign, initial=initial)
 
 
 def _scores(model: TrainedModel) -> list[tuple[str, list[float | None]]]:

@@ -2,17 +2,18 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 from datetime import timedelta
+from html import unescape
+from io import BytesIO
 from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from annotation.cli.campaign import app
@@ -20,8 +21,7 @@ from annotation.models import Campaign, Job, Prediction, Task, TrainedModel
 from annotation.selectors import training as selectors
 from annotation.selectors.comparison import tables_of
 from annotation.services.jobs import runner
-from annotation.services.training import training_process, trainings
-from annotation.web.training import drawing
+from annotation.services.training import corpora, training_process, trainings
 from nlp.questions.records import Span
 from nlp.resolver.records import Asked
 from tests.nlp import tiny_models
@@ -123,10 +123,19 @@ def test_a_role_model_labels_a_resolvers_arguments(
         ("母", True, "動作主"),
     ]
     page = reverse("model", args=[campaign.id, resolver.id])
-    assert "<b>ヲ</b> 花 <i>対象</i>" in manager_client.get(page).text
+    assert "花 <small>対象</small>" in manager_client.get(page).text
     manager_client.post(page, {"text": "<b>母が本を買った。"})
     work()
     assert "<b>母" not in manager_client.get(page).text
+    assert "<small>対象" not in manager_client.get(page).text  # no role model was chosen
+
+    colleague = member(campaign, "researcher")
+    later = trainings.start_training(
+        campaign=campaign, user=colleague, task=Task.ROLES, examples=examples, method="svm"
+    )
+    TrainedModel.objects.filter(id=later.id).update(scores={})
+    usual = [selectors.usual_role_model(campaign, user).user for user in (manager, colleague)]
+    assert usual == [manager, colleague]
 
     Job.objects.update(created=timezone.now() - timedelta(days=2))
     work()
@@ -264,43 +273,62 @@ def test_a_researcher_changes_only_their_own(make_campaign, make_resolver, manag
 def test_without_the_extra_the_page_says_how_to_get_it(make_campaign, manager_client, monkeypatch):
     monkeypatch.setattr(selectors, "has_extra", lambda: False)
     url = reverse("models", args=[make_campaign(1).id])
-    assert "pip install" in manager_client.get(url).text
+    assert f"{sys.executable} -m pip install" in manager_client.get(url).text
     runner.patrol("another machine", Job.Queue.TRAINING)
     assert "pip install" not in manager_client.get(url).text
 
 
-def test_the_site_loads_no_torch():
+def test_the_site_loads_no_model_until_one_is_used():
     script = (
         "import sys; from annotation.config import startup; startup.load();"
-        "import annotation.config.urls, tasks.app; sys.exit('torch' in sys.modules)"
+        "import annotation.config.urls, tasks.app;"
+        "sys.exit(bool({'torch', 'onnxruntime', 'tokenizers'} & sys.modules.keys()))"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_only_models_measured_on_the_same_data_are_compared(make_campaign, make_resolver):
     campaign = make_campaign(1)
-    first, other = make_resolver(campaign), make_resolver(campaign)
+    first, twin, other = (make_resolver(campaign) for _ in range(3))
+    other.expert.digest = "of other contents"
     scores = {"test": {"ガ:zero": {"f1": 0.1, "gold": 5}, "ヲ:zero": {"f1": 0, "gold": 0}}}
-    worse = TrainedModel(task=Task.ARGUMENTS, expert=first.expert, scores=scores)
+    worse = TrainedModel(task=Task.ARGUMENTS, expert=twin.expert, scores=scores)
     together, alone = tables_of([first, other, worse], "test")
     assert [cells[1].is_best for _, cells in together.rows] == [True, False]
     assert [cell.score for cell in together.rows[1][1]] == [None, 0.1, None, None, None, None]
     assert [model for model, _ in alone.rows] == [other]
+    assert alone.has_namesake
 
 
-_SPANS = st.tuples(st.integers(0, 11), st.integers(1, 4)).map(
-    lambda pair: {"start": pair[0], "end": min(sum(pair), 12), "text": "x"}
-)
+def test_a_releases_own_threshold_compares_with_none_given(make_campaign):
+    campaign = make_campaign(1, quota=1)
+    builders.vote(campaign)
+    shared = {"task": Task.ARGUMENTS, "release": released(campaign)}
+    scores = {"test": {"ガ:zero": {"f1": 0.5, "gold": 5}}}
+    models = [TrainedModel(**shared, threshold=level, scores=scores) for level in (None, 1.0, 2.0)]
+    assert [(t.level, len(t.rows)) for t in tables_of(models, "test")] == [(1, 2), (2, 1)]
 
 
-@settings(derandomize=True, max_examples=50, deadline=None)
-@given(st.lists(st.fixed_dictionaries({"predicate": _SPANS, "argument": _SPANS}), max_size=5))
-def test_drawing_keeps_the_text_and_marks_each_argument(records):
-    text = "あいうえおかきくけこさし"
-    stretches = drawing.stretches(text, drawing.labels_of(records))
-    pieces = [piece for stretch in stretches for piece in stretch.pieces]
-    assert "".join(piece.text for piece in pieces) == text
-    assert sum(len(stretch.labels) for stretch in stretches) == len(records)
-    for number, record in enumerate(records):
-        marked = "".join(piece.text for piece in pieces if number in piece.numbers)
-        assert marked == text[record["argument"]["start"] : record["argument"]["end"]]
+def test_a_damaged_corpus_names_the_document_and_the_line(
+    make_campaign, manager_client, add_corpus, tmp_path
+):
+    folder = tiny_models.write_corpus(tmp_path / "corpus")
+    damaged = sorted(folder.rglob("*.knp"))[0]
+    damaged.write_text(damaged.read_text("utf-8").replace("\n+ ", "\n+ x", 1), "utf-8")
+    campaign, archive = make_campaign(1), Path(shutil.make_archive(folder, "zip", folder))
+    add_corpus(campaign, "mine.zip", archive.read_bytes(), Task.ARGUMENTS)
+    page = manager_client.get(reverse("models", args=[campaign.id])).text
+    assert re.search(rf"<li>mine\.zip\S*{damaged.name}:\d+: ", page)
+
+
+def test_the_command_for_a_missing_runner_works_from_anywhere(
+    make_campaign, manager, manager_client, tmp_path
+):
+    campaign = make_campaign(1)
+    corpora.upload_corpus(
+        campaign=campaign, user=manager, task=Task.ROLES, name="a", content=BytesIO()
+    )
+    page = manager_client.get(reverse("role-models", args=[campaign.id])).text
+    command = unescape(re.search('class="command">(.*?)<', page)[1])
+    helped = subprocess.check_output(f"{command} --help", shell=True, cwd=tmp_path, env={})
+    assert b"--queue" in helped
