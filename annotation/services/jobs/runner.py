@@ -11,7 +11,7 @@ from annotation.services import deletion, simulations
 from annotation.services.jobs import lifecycle
 from annotation.services.releases import completing, publishing
 from annotation.services.texts import imports
-from annotation.services.training import corpora, predictions, suggestions, training_job
+from annotation.services.training import corpora, predictions, suggestion_job, training_job
 from annotation.services.voting import places, screening
 from nlp.problems import InputError, Problem
 
@@ -24,7 +24,9 @@ WORK: dict[str, Callable[[Job], None]] = {
     Job.Kind.CORPUS: corpora.check_corpus,
     Job.Kind.TRAIN: training_job.run_training,
     Job.Kind.PREDICT: predictions.run_prediction,
-    Job.Kind.RANK: suggestions.run_ranking,
+    Job.Kind.SUGGEST: suggestion_job.run_suggesting,
+    Job.Kind.SUGGEST_TRAINED: suggestion_job.run_suggesting,
+    Job.Kind.RANK: suggestion_job.run_suggesting,  # only 0.1.0 queued these
 }
 _TURNS: dict[str, threading.Lock] = {kind: threading.Lock() for kind in Job.TRAINING_KINDS}
 
