@@ -18,6 +18,7 @@ from annotation.api import (
     reference,
     releases,
     reviews,
+    suggestions,
     uploads,
     votes,
     workers,
@@ -29,6 +30,12 @@ model_endpoints = [
     path("resume/", models.Resume.as_view(), name="api-resume"),
     path("download/", models.ModelDownload.as_view(), name="api-model-download"),
     path("predictions/", predictions.Predictions.as_view(), name="api-predictions"),
+]
+
+suggestion_endpoints = [
+    path("", suggestions.OneSuggestionSet.as_view(), name="api-suggestion-set"),
+    path("assist/", suggestions.Assist.as_view(), name="api-assist"),
+    path("download/", suggestions.SuggestionsDownload.as_view(), name="api-suggestions-download"),
 ]
 
 campaign_endpoints: list[URLPattern | URLResolver] = [
@@ -91,7 +98,9 @@ campaign_endpoints: list[URLPattern | URLResolver] = [
         predictions.OnePrediction.as_view(),
         name="api-prediction",
     ),
-    path("question-order/", predictions.QuestionOrder.as_view(), name="api-question-order"),
+    path("suggestions/", suggestions.SuggestionSets.as_view(), name="api-suggestion-sets"),
+    path("suggestions/<int:set_id>/", include(suggestion_endpoints)),
+    path("question-order/", suggestions.QuestionOrder.as_view(), name="api-question-order"),
 ]
 
 urlpatterns = [

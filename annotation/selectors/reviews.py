@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation.models import Campaign, Question, Review, Role
 from annotation.selectors.accounts import role_in
 from annotation.selectors.decisions import Decided, awaiting_review, decided_questions
+from annotation.selectors.suggestions import disputed
 from nlp.questions.records import Span
 
 
@@ -33,6 +34,11 @@ QUEUES = {
             "Nothing waits for review. Questions come here when the votes leave them undecided, "
             "or “Other” wins."
         ),
+    ),
+    "disputed": Queue(
+        _("Disputed"),
+        disputed,
+        _("Questions come here when a confident model's suggestion and the crowd's answer differ."),
     ),
     "reviewed": Queue(_("Reviewed"), reviewed, _("No question has been reviewed yet.")),
 }

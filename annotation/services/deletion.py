@@ -17,7 +17,16 @@ from django.core.exceptions import ValidationError
 from django.db.models import SET_NULL, ForeignObjectRel, Model, QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.models import Campaign, Corpus, Job, Publication, Release, TrainedModel, Upload
+from annotation.models import (
+    Campaign,
+    Corpus,
+    Job,
+    Publication,
+    Release,
+    SuggestionSet,
+    TrainedModel,
+    Upload,
+)
 from annotation.models.tokens import new_token
 from annotation.selectors.contents import holds_work
 from annotation.services.jobs import lifecycle
@@ -31,6 +40,7 @@ FILES: dict[type[Model], Callable[[Any], list[Path]]] = {
     Upload: lambda upload: [upload.folder],
     Release: lambda release: [release.path, release.completed_path],
     Corpus: lambda corpus: [corpus.path],
+    SuggestionSet: lambda suggestion_set: [suggestion_set.path],
     TrainedModel: lambda model: [model.folder.parent],
 }
 

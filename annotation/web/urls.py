@@ -21,6 +21,7 @@ from annotation.web.managers import (
     settings,
     texts,
 )
+from annotation.web.training import trials
 
 campaign_pages: list[URLPattern | URLResolver] = [
     path("", campaigns.overview, name="overview"),
@@ -69,6 +70,8 @@ urlpatterns = [
     path("w/", include("annotation.web.workers.urls")),
     path("", campaigns.campaign_list, name="campaigns"),
     path("campaigns/new/", campaigns.new_campaign, name="new-campaign"),
+    path("resolve/", trials.resolve, name="resolve"),
+    path("campaigns/simulate/", trials.simulate, name="simulate"),
     path("campaigns/sample/", campaigns.new_sample, name="new-sample"),
     path("campaigns/<int:campaign_id>/", include(campaign_pages)),
     path("releases/<int:campaign_id>/<int:number>/", include(public_release_pages)),

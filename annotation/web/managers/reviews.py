@@ -14,7 +14,9 @@ from annotation.models import Campaign, Role
 from annotation.selectors.decisions import Decided, decided_questions
 from annotation.selectors.questions import question_name
 from annotation.selectors.reviews import FIRST_QUEUE, QUEUES, may_change
+from annotation.selectors.suggestions import suggestions_for
 from annotation.services.voting.reviews import review_question, undo_review
+from annotation.web.cards import card_of
 from annotation.web.managers.access import UserRequest, campaign_page, on_this_site
 from annotation.web.managers.results import results_of
 from annotation.web.managers.review_form import ReviewForm
@@ -44,13 +46,14 @@ def review(request: UserRequest, campaign: Campaign, question_id: int) -> HttpRe
     form = ReviewForm(question, request.POST if request.method == "POST" else None)
     if request.method == "POST" and _save(request, question, form):
         return HttpResponseRedirect(onward)
-    earlier = getattr(question, "review", None)
+    earlier, choices = getattr(question, "review", None), card_of(question).choices
     context = {
         "tab": "reviews",
         "queues": _queues(request),
         "form": form,
         "result": results_of(campaign, [question])[0],
         "may_change": not earlier or may_change(campaign, earlier, request.user),
+        "suggestions": [(s, choices[s.option or 0].label) for s in suggestions_for(question)],
         "origin": origin,
         "onward": onward,
     }

@@ -13,7 +13,7 @@ from annotation.services import teams
 from annotation.services.jobs import lifecycle
 from annotation.services.marketplaces import orders
 from annotation.services.releases import sharing
-from annotation.services.training import corpora, predictions, trainings
+from annotation.services.training import corpora, predictions, suggestions, trainings
 from annotation.services.voting.answers import Answer
 from annotation.services.voting.reviews import review_question
 from tests.site import builders
@@ -57,7 +57,11 @@ ALLOWED = {
     **each(RESEARCHERS, "models role-models upload-corpus remove-corpus model change-model"),
     **each(RESEARCHERS, "download-model api-corpora api-corpus api-models api-model api-cancel"),
     **each(RESEARCHERS, "api-resume api-model-download api-predictions"),
-    **each(MANAGERS, "question-order api-question-order"),
+    **each(MANAGERS, "question-order api-question-order assist api-assist"),
+    **each(RESEARCHERS, "suggestions remove-suggestions download-suggestions"),
+    **each(RESEARCHERS, "api-suggestion-sets api-suggestion-set api-suggestions-download"),
+    "resolve": USERS,
+    "simulate": CREATORS,
     "api-prediction": {"researcher"},  # whose prediction it is
     "api-sharing": MANAGERS,
     "api-campaigns": (USERS, CREATORS),
@@ -133,7 +137,9 @@ def researchers_things(campaign, release):
     model.save()
     model.folder.mkdir(parents=True)
     prediction = predictions.ask(model=model, user=owner["user"], text="読んだ。")
-    return {"corpus_id": corpus.id, "model_id": model.id, "prediction_id": prediction.id}
+    suggested = suggestions.suggest_by_file(**owner, file_name="a.csv", content=io.BytesIO())
+    ids = {"corpus_id": corpus.id, "model_id": model.id, "prediction_id": prediction.id}
+    return ids | {"set_id": suggested.id}
 
 
 def address(entry, parameters, things):
