@@ -109,7 +109,10 @@ def read_corpus(path: Path, splits: Sequence[str] = ("train", "dev", "test")) ->
                 place = f"{path}{listed.file}"
                 raise InputError(Problem(MISSING_DOCUMENT, {"id": name}, place, number))
             for item in _parsed(named[name]):
-                (corpus.problems if isinstance(item, Problem) else documents).append(item)
+                if isinstance(item, Problem):
+                    corpus.problems.append(item)
+                else:
+                    documents.append(item)
     return corpus
 
 

@@ -78,8 +78,9 @@ class _Paragraphs(SaxHandler):
         place, given = self._places[-1], {name: value or "" for name, value in attrs}
         names = " ".join(given.get(name, "") for name in ("id", "class", "role")).lower()
         is_header = tag == "header" or _SITE_HEADER.search(names)
-        is_margin = tag in _MARGINS or "hidden" in given or _MARGIN_NAME.search(names)
-        is_margin = is_margin or (is_header and not (place.in_main or place.in_article))
+        is_site_header = is_header and not (place.in_main or place.in_article)
+        is_marked = tag in _MARGINS or "hidden" in given or _MARGIN_NAME.search(names)
+        is_margin = (is_marked or is_site_header) and _BLOCK.fullmatch(tag)
         self._elements += 1
         self._places.append(
             _Place(
@@ -89,9 +90,7 @@ class _Paragraphs(SaxHandler):
                 is_preformatted=place.is_preformatted or tag == "pre",
                 in_main=place.in_main or tag == "main" or given.get("role") == "main",
                 in_article=place.in_article or tag == "article",
-                margins=(*place.margins[-9:], self._elements)
-                if is_margin and _BLOCK.fullmatch(tag)
-                else place.margins,
+                margins=(*place.margins[-9:], self._elements) if is_margin else place.margins,
             )
         )
         self._is_open &= not _BLOCK.fullmatch(tag)

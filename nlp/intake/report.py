@@ -169,7 +169,7 @@ class Report:
 
 def _count(kinds: list[dict[str, Any]], problem: Problem, **marks: bool) -> None:
     """Count a problem with those that have its template and marks, and keep the first few."""
-    key = {"template": problem.template, **marks}
+    key: dict[str, Any] = {"template": problem.template, **marks}
     kind = next((kind for kind in kinds if key.items() <= kind.items()), None)
     if kind is None:
         kinds.append(kind := key | {"count": 0, "examples": []})
