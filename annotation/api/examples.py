@@ -25,6 +25,7 @@ BODIES: dict[str, dict[str, Any]] = {
     },
     "NewOrder": {"rows": 20},
     "NewRelease": {"licence": "CC BY 4.0"},
+    "NewSet": {"name": "Built-in resolver"},
     "PatchedCampaign": {"threshold": 5},
     "PatchedOrder": {"ended": True},
     "Ranker": {"model": 3},

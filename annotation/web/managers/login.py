@@ -1,5 +1,6 @@
 """Logging in, and what happens to a button that is pressed when the login has expired."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.middleware import LoginRequiredMiddleware
@@ -22,7 +23,11 @@ class LoginForm(AuthenticationForm):
         return super().get_invalid_login_error()
 
 
-log_in = LoginView.as_view(template_name="accounts/login.html", form_class=LoginForm)
+log_in = LoginView.as_view(
+    template_name="accounts/login.html",
+    form_class=LoginForm,
+    extra_context={"is_local": not settings.PUBLIC_URL},  # strangers are told no paths
+)
 
 
 class LoginRequired(LoginRequiredMiddleware):
