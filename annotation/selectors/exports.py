@@ -5,7 +5,8 @@ Every format is made from `labelled_batches`, so no file can name a question tha
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -14,10 +15,9 @@ from annotation.models import Campaign, Document, Question
 from annotation.selectors.decisions import Decided, Label, Status, label_for, with_status
 from annotation.selectors.questions import documents_of, question_name, questions_of
 from nlp.document import Tag
-from nlp.formats.conllu import to_conllu
-from nlp.formats.knp.exporting import exported_knp, tag_for
+from nlp.formats.knp.exporting import tag_for
 from nlp.formats.knp.writer import file_id
-from nlp.formats.tables.csv_export import csv_line
+from nlp.formats.tagged import Tagged
 from nlp.questions import records
 from nlp.questions.records import Kind, Span
 
@@ -69,11 +69,11 @@ def question_lines(campaign: Campaign) -> Iterator[str]:
 
 
 def knp_documents(campaign: Campaign) -> Iterator[str]:
-    return _each_document(campaign, knp_of)
+    return (tagged(labelled).as_knp() for labelled in _with_knp(campaign))
 
 
 def conllu_documents(campaign: Campaign) -> Iterator[str]:
-    return _each_document(campaign, lambda labelled: conllu_of(labelled, knp_of(labelled)))
+    return (tagged(labelled).as_knp_and_conllu()[1] for labelled in _with_knp(campaign))
 
 
 def document_lines(campaign: Campaign) -> Iterator[str]:
@@ -86,11 +86,10 @@ def completed_documents(campaign: Campaign) -> Iterator[str]:
 
     return complete(
         (
-            knp_of(labelled),
+            tagged(labelled).as_knp(),
             [(q.phrase, q.case) for q, _ in labelled.questions if q.status == Status.NONE],
         )
-        for batch in labelled_batches(campaign, knp=True)
-        for labelled in batch
+        for labelled in _with_knp(campaign)
     )
 
 
@@ -120,49 +119,44 @@ def document_line(document: Document) -> str:
     return _JSON.encode({"id": document.name, **_about(document)}) + "\n"
 
 
-def knp_of(labelled: Labelled) -> str:
+def tagged(labelled: Labelled) -> Tagged:
+    """The document's lines with its labels as tags, ready to be written as KNP or CoNLL-U."""
     tags: dict[int, list[Tag]] = defaultdict(list)
+    notes = {}
     for question, label in labelled.questions:
-        # A reviewer's marked words may lie in a phrase that is ticked too.
-        tags[question.phrase] += dict.fromkeys(
-            tag_for(question.case, label.options[index], label.unspecified_type)
-            for index in label.accepted
-        )
-    return exported_knp(labelled.document.knp, labelled.document.name, tags)
+        if label.accepted:
+            # A reviewer's marked words may lie in a phrase that is ticked too.
+            tags[question.phrase] += dict.fromkeys(
+                tag_for(question.case, label.options[index], label.unspecified_type)
+                for index in label.accepted
+            )
+            note = f"Question={question_name(question.id)}|Source={label.source}"
+            assisted = "|Assisted=Yes" if is_assisted(question, label) else ""
+            notes[question.phrase, question.case] = note + assisted
+    document = labelled.document
+    return Tagged(document.id, document.name, document.knp, tags, notes)
 
 
-def conllu_of(labelled: Labelled, knp: str) -> str:
-    """The document as CoNLL-U, from the lines that `knp_of` gave."""
-    notes = {
-        (question.phrase, question.case): f"Question={question_name(question.id)}"
-        f"|Source={label.source}{'|Assisted=Yes' if is_assisted(question, label) else ''}"
-        for question, label in labelled.questions
-    }
-    return to_conllu(knp, file_id(labelled.document.name), f"d{labelled.document.id}", notes)
-
-
-def labelled_rows(labelled: Labelled) -> list[str]:
-    """Which predicates of the document's KNP file have a label. All the others are unknown."""
-    file = f"{file_id(labelled.document.name)}.knp"
-    return [
-        csv_line(
-            *(file, question.phrase, question.case, question.text_at(question.start, question.end)),
-            *(question_name(question.id), label.source, is_assisted(question, label)),
-        )
-        for question, label in labelled.questions
-        if label.accepted
-    ]
+def labelled_rows(batch: list[Labelled]) -> Iterator[tuple[object, ...]]:
+    """Which predicates of the KNP files have a label. All the others are unknown."""
+    for document, questions in batch:
+        for question, label in questions:
+            if label.accepted:
+                yield (
+                    *(f"{file_id(document.name)}.knp", question.phrase, question.case),
+                    *(question.text_at(question.start, question.end), question_name(question.id)),
+                    *(label.source, is_assisted(question, label)),
+                )
 
 
 def is_assisted(question: Decided, label: Label) -> bool:
     """Whether a model's suggestion helped to settle what the question now says."""
-    is_settled = question.status in (Status.ACCEPTED, Status.NONE)
-    return question.assisted and is_settled and label.source != "reviewer"
+    settled = (Status.ACCEPTED, Status.NONE)
+    return question.assisted and question.status in settled and label.source != "reviewer"
 
 
-def _each_document(campaign: Campaign, written: Callable[[Labelled], str]) -> Iterator[str]:
-    for batch in labelled_batches(campaign, knp=True):
-        yield from map(written, batch)
+def _with_knp(campaign: Campaign) -> Iterator[Labelled]:
+    return chain.from_iterable(labelled_batches(campaign, knp=True))
 
 
 def _about(document: Document) -> dict[str, Any]:

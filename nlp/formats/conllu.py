@@ -5,13 +5,13 @@ phrases is `dep`.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from nlp.document import Tag
-from nlp.formats.knp.layout import Place, Word, content_of, places_in, words_of
+from nlp.formats.knp.layout import Place, Word, content_of, parts_of, places_in, words_in
 from nlp.formats.knp.lines import REL, SPEAKER
 
 _UPOS = {
@@ -45,10 +45,10 @@ _RELATION_OF = {"ガ": "nsubj", "ヲ": "obj", "ニ": "iobj"}
 
 
 class _Phrase(NamedTuple):
-    place: Place
-    words: list[Word]  # without its spaces, which are no tokens
-    spaced: set[int]  # the words that a space follows
-    first: int  # the id of its first word
+    """A phrase's words. Its spaces are no words here."""
+
+    tokens: list[tuple[str, str, str]]  # each one's columns from FORM to FEATS, DEPREL, and MISC
+    text: str
     content: range  # the words that mention something
     head: int
 
@@ -83,31 +83,33 @@ def to_conllu(knp: str, name: str, prefix: str, notes: Mapping[tuple[int, str], 
     Its entities' ids start with `prefix`, which must be its own in the file. `notes` has more
     attributes for the empty node of each (phrase, case).
     """
-    lines = knp.split("\n")
-    places = places_in(lines)
-    speakers = {place.header: "" for place in places}
-    speakers |= {n: found[1] for n in speakers if (found := SPEAKER.search(lines[n]))}
+    parts = parts_of(knp)
+    places = places_in(parts)
+    named = {header: SPEAKER.search(parts[header]) for header in {p.header for p in places}}
+    speakers = {header: found[1] if found else "" for header, found in named.items()}
     entities = _Entities(prefix, set(speakers.values()) - {""})
     zeros: dict[int, list[tuple[str, str]]] = defaultdict(list)
     antecedents: dict[int, str] = {}
-    for (index, case), tags in _labels(lines, places).items():
+    for (index, case), tags in _labels(parts, places).items():
         ids = [entities.of(tag, speakers[places[index].header]) for tag in tags]
         antecedents |= {t.phrase: e for t, e in zip(tags, ids, strict=True) if t.phrase is not None}
         attributes = [*_zero(tags, ids, entities), notes.get((index, case), "")]
         zeros[index].append((case, "|".join(filter(None, attributes))))
     output = [f"# newdoc id = {name}", "# global.Entity = eid-etype-head-other"]
     for header, numbered in groupby(enumerate(places), lambda pair: pair[1].header):
-        output += _sentence(_phrases(numbered, lines), speakers[header], zeros, antecedents)
+        output += _sentence(dict(numbered), parts, speakers[header], zeros, antecedents)
     return "\n".join(output) + "\n"
 
 
-def _labels(lines: list[str], places: list[Place]) -> dict[tuple[int, str], list[Tag]]:
-    number_of = {(place.sid, str(place.id)): index for index, place in enumerate(places)}
+def _labels(parts: list[str], places: list[Place]) -> dict[tuple[int, str], list[Tag]]:
+    """The tags of each phrase and case."""
+    first_of = {place.sid: index for index, place in enumerate(places) if place.id == 0}
     labels = defaultdict(list)
     for index, place in enumerate(places):
-        for case, mode, target, sid, own in REL.findall(lines[place.lines.start]):
-            referent = "" if sid else target
-            labels[index, case].append(Tag(case, number_of.get((sid, own)), referent, mode))
+        if "<rel " in parts[place.part]:
+            for case, mode, target, sid, own in REL.findall(parts[place.part].partition("\n")[0]):
+                phrase, referent = (first_of[sid] + int(own), "") if sid else (None, target)
+                labels[index, case].append(Tag(case, phrase, referent, mode))
     return labels
 
 
@@ -127,72 +129,76 @@ def _zero(tags: Sequence[Tag], ids: Sequence[str], entities: _Entities) -> list[
 
 
 def _sentence(
-    phrases: Mapping[int, _Phrase],
+    places: Mapping[int, Place],
+    parts: list[str],
     speaker: str,
     zeros: Mapping[int, list[tuple[str, str]]],
     antecedents: Mapping[int, str],
 ) -> list[str]:
     """One sentence's lines, with the empty line that ends it."""
-    heads = {index: phrase.first + phrase.head for index, phrase in phrases.items() if phrase.words}
-    if not heads:
+    phrases, heads, first = {}, {}, 1
+    for index, place in places.items():
+        part = parts[place.part]
+        phrase = _phrase(part[part.index("\n") :])
+        if phrase.tokens:
+            phrases[index], heads[index] = phrase, first + phrase.head
+            first += len(phrase.tokens)
+    if not phrases:
         return []
-    parents = {index: _parent(index, phrases) for index in heads}
+    parents = {index: _parent(index, places, phrases) for index in phrases}
     root = max(index for index, parent in parents.items() if parent is None)
-    rows = []
-    for index, head in heads.items():
-        _, words, spaced, first, content, _ = phrases[index]
-        parent = parents[index]
-        link = (0, "root") if index == root else (heads[root if parent is None else parent], "dep")
-        for number, (case, attributes) in enumerate(zeros.get(index, ()), 1):
+    rows = [f"# sent_id = {places[root].sid}", *([f"# speaker = {speaker}"] if speaker else [])]
+    rows.append(f"# text = {''.join([phrase.text for phrase in phrases.values()]).rstrip()}")
+    for index, phrase in phrases.items():
+        head, parent = heads[index], parents[index]
+        first = head - phrase.head
+        for number, (case, misc) in enumerate(zeros.get(index, ()), 1):
             deps = f"{head}:{_RELATION_OF[case]}"
-            rows.append(f"{first - 1}.{number}\t_\t_\tPRON\t_\t_\t_\t_\t{deps}\t{attributes}")
-        brackets = {}
-        if entity := antecedents.get(index):
-            brackets[content[0]] = f"({entity}--{head - first - content[0] + 1}"
-            brackets[content[-1]] = brackets.get(content[-1], entity) + ")"
-        for own, word in enumerate(words):
-            columns, relation = _columns(word)
-            governor, relation = link if first + own == head else (head, relation)
-            misc = "_" if own in spaced else "SpaceAfter=No"
-            if own in brackets:
-                misc = f"Entity={brackets[own]}|{misc}".removesuffix("|_")
-            rows.append(
-                f"{first + own}\t{columns}\t{governor}\t{relation}\t{governor}:{relation}\t{misc}"
-            )
-    text = "".join(
-        f"{word.surface} " if own in phrase.spaced else word.surface
-        for phrase in phrases.values()
-        for own, word in enumerate(phrase.words)
-    )
-    speaker_line = [f"# speaker = {speaker}"] if speaker else []
-    sid = phrases[root].place.sid
-    return [f"# sent_id = {sid}", *speaker_line, f"# text = {text.rstrip()}", *rows, ""]
+            rows.append(f"{first - 1}.{number}\t_\t_\tPRON\t_\t_\t_\t_\t{deps}\t{misc}")
+        link = (0, "root") if index == root else (heads[root if parent is None else parent], "dep")
+        tokens = _mentioning(phrase, antecedents[index]) if index in antecedents else phrase.tokens
+        for number, (columns, inside, misc) in enumerate(tokens, first):
+            to, relation = link if number == head else (head, inside)
+            rows.append(f"{number}\t{columns}\t{to}\t{relation}\t{to}:{relation}\t{misc}")
+    return [*rows, ""]
 
 
-def _phrases(places: Iterable[tuple[int, Place]], lines: list[str]) -> dict[int, _Phrase]:
-    """A sentence's phrases, with their words numbered from 1."""
-    phrases, first = {}, 1
-    for index, place in places:
-        words: list[Word] = []
-        spaced = set()
-        for word in words_of(place, lines):
-            if word.surface.isspace():
-                spaced.add(len(words) - 1)
-            else:
-                words.append(word)
-        content = content_of(words)
-        full = (own for own in reversed(content) if _columns(words[own])[1] == "compound")
-        phrases[index] = _Phrase(place, words, spaced, first, content, next(full, content.start))
-        first += len(words)
-    return phrases
-
-
-def _parent(index: int, phrases: Mapping[int, _Phrase]) -> int | None:
+def _parent(index: int, places: Mapping[int, Place], worded: Container[int]) -> int | None:
     """The phrase that this one depends on, passing over any that is only a space."""
-    parent = phrases[index].place.parent
-    while parent is not None and not phrases[parent].words:
-        parent = phrases[parent].place.parent
+    parent = places[index].parent
+    while parent is not None and parent not in worded:
+        parent = places[parent].parent
     return parent
+
+
+def _mentioning(phrase: _Phrase, entity: str) -> list[tuple[str, str, str]]:
+    """The phrase's tokens, with the brackets of a mention around its content words."""
+    tokens, content = list(phrase.tokens), phrase.content
+    brackets = {content[0]: f"({entity}--{phrase.head - content[0] + 1}"}
+    brackets[content[-1]] = brackets.get(content[-1], entity) + ")"
+    for own, bracket in brackets.items():
+        columns, relation, misc = tokens[own]
+        tokens[own] = columns, relation, f"Entity={bracket}|{misc}".removesuffix("|_")
+    return tokens
+
+
+@lru_cache(maxsize=4096)  # the commonest phrases
+def _phrase(part: str) -> _Phrase:
+    words: list[Word] = []
+    spaced = set()
+    for word in words_in(part):
+        if word.surface.isspace():
+            spaced.add(len(words) - 1)
+        else:
+            words.append(word)
+    tokens = [
+        (*_columns(word), "_" if own in spaced else "SpaceAfter=No")
+        for own, word in enumerate(words)
+    ]
+    text = "".join([word.surface + " " * (own in spaced) for own, word in enumerate(words)])
+    content = content_of(words)
+    full = [own for own in content if tokens[own][1] == "compound"]
+    return _Phrase(tokens, text, content, full[-1] if full else content.start)
 
 
 @lru_cache(maxsize=2**15)
@@ -202,5 +208,5 @@ def _columns(word: Word) -> tuple[str, str]:
     if word.surface == "の" and upos == "SCONJ":  # JUMAN counts the genitive as a conjunction
         upos = "ADP"
     xpos = word.pos if word.subpos == "*" else f"{word.pos}-{word.subpos}"
-    form, lemma = ("".join(text.split()) or "_" for text in (word.surface, word.lemma))
+    form, lemma = (" ".join(text.split()) or "_" for text in (word.surface, word.lemma))
     return f"{form}\t{lemma}\t{upos}\t{xpos}\t_", _INSIDE_PHRASE.get(upos, "compound")

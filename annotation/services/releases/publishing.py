@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterator
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -26,7 +27,9 @@ from annotation.services.voting.screening import assess
 from nlp.analysis.weights import fingerprint
 from nlp.document import CASES
 from nlp.formats.knp.writer import file_id
-from nlp.formats.tables.csv_export import BOM, csv_line
+from nlp.formats.tables.csv_export import BOM, csv_line, csv_lines
+from nlp.formats.tagged import Tagged, in_both_formats
+from nlp.intake.cores import map_in_order
 from nlp.versions import VERSION
 
 FORMAT = 2
@@ -144,31 +147,52 @@ def _write_corpus(archive: Archive, campaign: Campaign, job: Job) -> Contents:
         archive.append(BOM + csv_line(*vote_exports.OPTION_COLUMNS), "options.csv")
     contents = Contents(counts=Counter(), cases=set(), splits=set(), columns={})
     documents = exports.exported_documents(campaign).count()
-    for batch in exports.labelled_batches(campaign, knp=True):
-        for labelled in batch:
-            _write_document(archive, labelled)
+    for batch, texts in _batches_with_texts(campaign):
+        for labelled, (knp, conllu) in zip(batch, texts, strict=True):
+            _write_document(archive, labelled, knp, conllu)
             contents.note(labelled)
-        votes: dict[str, list[str]] = {standing: [] for standing in VOTE_FILES}
-        for standing, line in vote_exports.vote_rows(batch, VOTE_FILES, campaign.source):
-            votes[standing].append(line)
-        for standing, lines in votes.items():
-            archive.append("".join(lines), VOTE_FILES[standing])
+        archive.append(csv_lines(exports.labelled_rows(batch)), "labelled.csv")
+        _write_votes(archive, batch, campaign.source)
         if is_weighted:
             archive.append("".join(vote_exports.option_rows(batch)), "options.csv")
         job.progress = 0.85 * contents.counts["documents"] / documents
     return contents
 
 
-def _write_document(archive: Archive, labelled: exports.Labelled) -> None:
+def _batches_with_texts(
+    campaign: Campaign,
+) -> Iterator[tuple[list[exports.Labelled], list[tuple[str, str]]]]:
+    """Each batch with its documents' KNP and CoNLL-U.
+
+    Those take much of the time and need no database, so in a large campaign other cores help.
+    """
+    waiting: deque[list[exports.Labelled]] = deque()
+
+    def tasks() -> Iterator[list[Tagged]]:
+        for batch in exports.labelled_batches(campaign, knp=True):
+            waiting.append(batch)
+            yield list(map(exports.tagged, batch))
+
+    for texts in map_in_order(in_both_formats, tasks(), stays_here=lambda _task: False):
+        yield waiting.popleft(), texts
+
+
+def _write_document(archive: Archive, labelled: exports.Labelled, knp: str, conllu: str) -> None:
     name, split = file_id(labelled.document.name), exports.split_of(labelled.document)
-    knp = exports.knp_of(labelled)
     archive.add(f"knp/{name}.knp", knp)
     archive.append(f"{name}\n", "id/all.id", f"id/{split}.id")
     archive.append(exports.document_line(labelled.document), "documents.jsonl")
-    archive.append(exports.conllu_of(labelled, knp), "corpus.conllu")
-    archive.append("".join(exports.labelled_rows(labelled)), "labelled.csv")
+    archive.append(conllu, "corpus.conllu")
     if lines := exports.question_lines_of(labelled):
         archive.append("".join(lines), "questions.jsonl", SPLIT_FILES[split].path)
+
+
+def _write_votes(archive: Archive, batch: list[exports.Labelled], source: str) -> None:
+    votes: dict[str, list[str]] = {standing: [] for standing in VOTE_FILES}
+    for standing, line in vote_exports.vote_rows(batch, VOTE_FILES, source):
+        votes[standing].append(line)
+    for standing, lines in votes.items():
+        archive.append("".join(lines), VOTE_FILES[standing])
 
 
 def _counts(campaign: Campaign, contents: Contents) -> dict[str, Any]:

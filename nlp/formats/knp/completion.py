@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from nlp.document import Document, Phrase, Tag
 from nlp.formats.knp.exporting import KNP_ARGUMENTS, marked
-from nlp.formats.knp.layout import places_in
+from nlp.formats.knp.layout import parts_of, places_in
 from nlp.formats.knp.writer import retag
 
 MODEL_FEATURE = "darega-model"
@@ -34,16 +34,17 @@ def completed_knp(
         for index, phrase in enumerate(document.phrases)
     }
     tags = {index: [*phrase.tags, *added[index]] for index, phrase in enumerate(document.phrases)}
-    lines = retag(document.knp, tags).split("\n")
-    for index, place in enumerate(places_in(lines)):
+    parts = parts_of(retag(document.knp, tags))
+    for index, place in enumerate(places_in(parts)):
+        line, _, below = parts[place.part].partition("\n")
         # KNP's own arguments would be read as further ones beside the tags.
-        line = KNP_ARGUMENTS.sub("", lines[place.lines.start]).rstrip()
+        line = KNP_ARGUMENTS.sub("", line).rstrip()
         features = _missing_features(document.phrases[index], line, bool(tags[index]))
         if added[index]:
             features += f"<{MODEL_FEATURE}:{';'.join(tag.relation for tag in added[index])}>"
         separator = " " if features and "<" not in line else ""
-        lines[place.lines.start] = line + separator + features
-    return marked("\n".join(lines))
+        parts[place.part] = f"{line}{separator}{features}\n{below}"
+    return marked("\n".join(parts))
 
 
 def _missing_features(phrase: Phrase, line: str, has_arguments: bool) -> str:

@@ -4,16 +4,17 @@ import re
 from collections.abc import Mapping, Sequence
 
 from nlp.document import Tag
-from nlp.formats.knp.lines import HEADER
 from nlp.formats.knp.writer import MARK, file_id, retag
 from nlp.questions.records import UNSPECIFIED_TYPES, Kind, Option
 
 # KNP's own arguments. A word inside can be `>`, so the feature ends only where the next starts.
 KNP_ARGUMENTS = re.compile(r"<(?:格解析結果|(?:述語)?項構造):.*?>(?=<|\s*$)")
+_CASE_ANALYSIS = re.compile(r"<格解析結果:.*?>(?=<|\s*$)", re.MULTILINE)
 # A word can be `;` or `:` too, so a slot is known by the case and flag that start it.
 _BEFORE_SLOT = re.compile(r"[:;](?=[^/:;]+/[A-Z-]/)")
 _GUESSED = ("O", "E")
-_HEADER_LINE = re.compile(rf"^{HEADER.pattern}.*", re.MULTILINE)
+# The lookbehind stands in for ^, with which searching would try every character.
+_HEADER_LINE = re.compile(r"# S-ID:(?<![^\n]# S-ID:) ?(\S*)(.*)")
 _REFERENTS = {Kind.AUTHOR: "著者", Kind.READER: "読者"}
 
 
@@ -45,23 +46,14 @@ def _with_own_sentence_ids(knp: str, name: str) -> str:
     header = _HEADER_LINE.search(knp)
     if not header or header[1].startswith((f"{name}-", f"{file_id(name)}-")):
         return knp
-    lines = knp.split("\n")
-    old = [match[1] for match in map(HEADER.match, lines) if match]
-    new = {sid: f"{file_id(name)}-{number}" for number, sid in enumerate(old, 1)}
-    # A slot of 格解析結果 ends with the id of its argument's sentence.
-    in_slot = re.compile(rf"(?<=\d/)({'|'.join(map(re.escape, old))})(?=[;>])")
-
-    def renamed_slots(feature: re.Match[str]) -> str:
-        if not feature[0].startswith("<格解析結果"):
-            return feature[0]
-        return in_slot.sub(lambda sid: new[sid[1]], feature[0])
-
-    def renamed(line: str) -> str:
-        if match := HEADER.match(line):
-            return f"# S-ID:{new[match[1]]}{line[match.end() :]}"
-        return KNP_ARGUMENTS.sub(renamed_slots, line) if line.startswith("+ ") else line
-
-    return "\n".join(map(renamed, lines))
+    sids = [sid for sid, _rest in _HEADER_LINE.findall(knp)]
+    new = {sid: f"{file_id(name)}-{number}" for number, sid in enumerate(sids, 1)}
+    knp = _HEADER_LINE.sub(lambda old: f"# S-ID:{new[old[1]]}{old[2]}", knp)
+    if "<格解析結果" not in knp:
+        return knp
+    # Each of its slots ends with the id of the argument's sentence.
+    in_slot = re.compile(rf"(?<=\d/)({'|'.join(map(re.escape, new))})(?=[;>])")
+    return _CASE_ANALYSIS.sub(lambda slots: in_slot.sub(lambda sid: new[sid[1]], slots[0]), knp)
 
 
 def _without_guesses(line: str) -> str:

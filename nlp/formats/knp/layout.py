@@ -3,13 +3,17 @@
 The lines were checked when they were imported, so this is far quicker than `reader.parse_knp`.
 """
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from nlp.document import FUNCTION_WORDS
 from nlp.formats.knp import lines as knp_lines
-from nlp.formats.knp.lines import HEADER, PHRASE
+from nlp.formats.knp.lines import HEADER
+
+_LINK = re.compile(r"\+ (-1|[0-9]+)([DPAI])(?= +<|\s*\n)")
+_BEFORE_PART = re.compile(r"\n(?=# S-ID:|\+ (?:-1|[0-9]+)[DPAI](?: +<|\s*\n))")
 
 
 class Word(NamedTuple):
@@ -22,36 +26,35 @@ class Word(NamedTuple):
 class Place(NamedTuple):
     """One phrase. Phrases are numbered through the whole document."""
 
-    header: int  # the line of its sentence's header
-    lines: range  # its `+` line, and those up to the next phrase or sentence
+    part: int
+    header: int  # the part that starts its sentence
     sid: str
     id: int  # its number within its sentence
     parent: int | None
     link: str
 
 
-def places_in(lines: Sequence[str]) -> list[Place]:
+def parts_of(knp: str) -> list[str]:
+    """The lines, divided before each header and each `+` line. Line breaks join them again."""
+    return _BEFORE_PART.split(knp)
+
+
+def places_in(parts: Sequence[str]) -> list[Place]:
     """The place of each phrase, in order."""
-    marks = [
-        (number, match)
-        for number, line in enumerate(lines)
-        if line.startswith(("+ ", "# S-ID")) and (match := PHRASE.match(line) or HEADER.match(line))
-    ]
-    ends = [number for number, _ in marks[1:]] + [len(lines)]
     places: list[Place] = []
     header, sid, first = 0, "", 0
-    for (number, match), end in zip(marks, ends, strict=False):
-        if match.re is HEADER:
-            header, sid, first = number, match[1], len(places)
-        else:
+    for number, part in enumerate(parts):
+        if match := _LINK.match(part):
             parent = None if match[1] == "-1" else first + int(match[1])
-            own = len(places) - first
-            places.append(Place(header, range(number, end), sid, own, parent, match[2]))
+            places.append(Place(number, header, sid, len(places) - first, parent, match[2]))
+        elif match := HEADER.match(part):
+            header, sid, first = number, match[1], len(places)
     return places
 
 
-def words_of(place: Place, lines: Sequence[str]) -> list[Word]:
-    return list(filter(None, map(_word, lines[place.lines.start + 1 : place.lines.stop])))
+def words_in(part: str) -> list[Word]:
+    """The words of a phrase's part, below its first line."""
+    return list(filter(None, map(_word, part.split("\n")[1:])))
 
 
 def content_of(words: Sequence[Word]) -> range:

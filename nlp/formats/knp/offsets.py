@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from nlp.document import Turn
-from nlp.formats.knp.layout import places_in, words_of
+from nlp.formats.knp.layout import parts_of, places_in, words_in
 
 # The only characters that a sentence's KNP lines may drop or spell differently.
 _BLANK = re.compile(r"[\s\x00-\x1f\x7f-\x9f]")
@@ -23,10 +23,10 @@ def phrase_at(knp: str, text: str, offset: int, turns: Sequence[Turn] = ()) -> i
     if _BLANK.match(text, offset):
         return None
     visible, wanted = _BLANK.sub("", text), len(_BLANK.sub("", text[:offset]))
-    lines, position = knp.split("\n"), 0
-    for _, sentence in groupby(enumerate(places_in(lines)), lambda pair: pair[1].header):
+    parts, position = parts_of(knp), 0
+    for _, sentence in groupby(enumerate(places_in(parts)), lambda pair: pair[1].header):
         phrases = {
-            index: _BLANK.sub("", "".join(word.surface for word in words_of(place, lines)))
+            index: _BLANK.sub("", "".join(word.surface for word in words_in(parts[place.part])))
             for index, place in sentence
         }
         position = visible.find("".join(phrases.values()), position)

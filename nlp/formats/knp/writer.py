@@ -5,13 +5,13 @@ import re
 import tomllib
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
 
 from nlp.document import Document, Morpheme, Phrase, Tag
 from nlp.formats.knp import lines as knp_lines
-from nlp.formats.knp.layout import Place, content_of, places_in, words_of
+from nlp.formats.knp.layout import Place, content_of, parts_of, places_in, words_in
 from nlp.formats.knp.lines import END, SPACE, WAS_NARROW, WIDENED
 
 MARK = "darega:1"  # in a header, it says that the sentence's tags are not experts'
@@ -36,6 +36,7 @@ _TARGET = str.maketrans('"<>', "”＜＞")
 _OR = {"か", "または", "又は", "もしくは", "若しくは", "ないし", "それとも"}
 
 
+@lru_cache(maxsize=1024)  # an export asks several times for each document
 def file_id(document_id: str) -> str:
     """The id as a file name and a sid prefix. Distinct ids stay distinct, whatever their case."""
     if _ORDINARY_ID.fullmatch(document_id):
@@ -128,34 +129,35 @@ def _juman_ids() -> dict[str, dict[str, dict[str, int]]]:
 
 def retag(knp: str, tags: Mapping[int, Sequence[Tag]]) -> str:
     """The lines with these tags, by phrase number, in place of all their `<rel>` tags."""
-    lines = knp.split("\n")
-    places = places_in(lines)
+    parts = parts_of(knp)
+    places = places_in(parts)
     for phrase, place in enumerate(places):
-        line = lines[place.lines.start]
-        if "<rel " in line:
+        own = tags.get(phrase)
+        if own or "<rel " in parts[place.part]:
+            line, _, below = parts[place.part].partition("\n")
             line = knp_lines.REL.sub("", line).rstrip(" ")
-        if own := tags.get(phrase):
-            link, bracket, features = line.partition("<")
-            written = "".join(_rel(own, index, places, lines) for index in range(len(own)))
-            line = f"{link.rstrip()} {written}{bracket}{features}"
-        lines[place.lines.start] = line
-    return "\n".join(lines)
+            if own:
+                link, bracket, features = line.partition("<")
+                written = "".join(_rel(own, index, places, parts) for index in range(len(own)))
+                line = f"{link.rstrip()} {written}{bracket}{features}"
+            parts[place.part] = f"{line}\n{below}"
+    return "\n".join(parts)
 
 
-def _rel(tags: Sequence[Tag], index: int, places: list[Place], lines: list[str]) -> str:
+def _rel(tags: Sequence[Tag], index: int, places: list[Place], parts: list[str]) -> str:
     tag = tags[index]
     earlier = [other for other in tags[:index] if other.relation == tag.relation]
-    mode = tag.mode or (_mode(tag, earlier, places, lines) if earlier else "")
+    mode = tag.mode or (_mode(tag, earlier, places, parts) if earlier else "")
     start = f'<rel type="{tag.relation}"' + (f' mode="{mode}"' if mode else "")
     if tag.phrase is None:
         return f'{start} target="{_attribute(tag.referent)}"/>'
     place = places[tag.phrase]
-    words = words_of(place, lines)
+    words = words_in(parts[place.part])
     target = _attribute("".join(words[own].surface for own in content_of(words)))
     return f'{start} target="{target}" sid="{place.sid}" id="{place.id}"/>'
 
 
-def _mode(tag: Tag, earlier: Sequence[Tag], places: list[Place], lines: list[str]) -> str:
+def _mode(tag: Tag, earlier: Sequence[Tag], places: list[Place], parts: list[str]) -> str:
     """How a further argument stands to the earlier ones: AND or OR if coordinated, or else ？."""
     if tag.phrase is None:
         return "？"
@@ -166,7 +168,7 @@ def _mode(tag: Tag, earlier: Sequence[Tag], places: list[Place], lines: list[str
         return "？"
     for index in range(min(tag.phrase, *conjuncts), last):
         is_conjunct = _last_conjunct(index, places) == last
-        for word in words_of(places[index], lines):
+        for word in words_in(parts[places[index].part]):
             if word.surface in _OR and (is_conjunct or word.pos == "接続詞"):
                 return "OR"
     return "AND"

@@ -20,11 +20,11 @@ def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Itera
     yield csv_line(*header)
     waiting = iter(rows)
     while chunk := list(islice(waiting, _ROWS_PER_CHUNK)):
-        yield _written(chunk)
+        yield csv_lines(chunk)
 
 
 def csv_line(*cells: object) -> str:
-    return _written([cells])
+    return csv_lines([cells])
 
 
 def csv_cell(text: str) -> str:
@@ -34,7 +34,8 @@ def csv_cell(text: str) -> str:
     return text
 
 
-def _written(rows: Iterable[Sequence[object]]) -> str:
+def csv_lines(rows: Iterable[Sequence[object]]) -> str:
+    """These rows as lines, with no header."""
     buffer = io.StringIO()
     csv.writer(buffer).writerows(map(_inert, rows))
     return buffer.getvalue()
