@@ -64,7 +64,8 @@ def vote_rows(
                 if ticks not in shared_cells:
                     ticked = [label.options[tick] for tick in ticks_in(ticks)]
                     words = csv_cell("|".join([_words_of(question, option) for option in ticked]))
-                    shared_cells[ticks] = f"{'|'.join(map(_label_of, ticked))},{about},{words}"
+                    labels = "|".join([option.label for option in ticked])
+                    shared_cells[ticks] = f"{labels},{about},{words}"
                 typed = csv_cell(typed) if typed and standing != withdrawn else ""
                 time = "" if milliseconds is None else milliseconds
                 yield (
@@ -79,12 +80,7 @@ def option_rows(batch: list[Labelled]) -> Iterator[str]:
     for _, questions in batch:
         for question, _ in questions:
             name = question_name(question.id)
-            yield from (f"{name},{_label_of(option)}\r\n" for option in question.options)
-
-
-def _label_of(option: Option) -> str:
-    """An option's name for programs."""
-    return f"phrase:{option.start}-{option.end}" if option.kind == Kind.PHRASE else option.kind
+            yield from (f"{name},{option.label}\r\n" for option in question.options)
 
 
 def _words_of(question: Question, option: Option) -> str:
