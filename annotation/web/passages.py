@@ -44,8 +44,9 @@ def _turn(question: Posed, turn: Turn, start: int, end: int) -> str:
     classes = "turn own" if turn.speaker == question.speaker else "turn"
     if start < turn.start:
         name = f'<span class="speaker">{escape(question.text_at(start, turn.start))}</span>'
-    else:  # the excerpt begins within the turn, so the style sheet adds the name
-        name = f'<span class="speaker" data-name="{escape(turn.speaker)}"></span>'
+    else:  # the excerpt begins past the name, so the style sheet adds it
+        added = f"{turn.speaker}：…" if start > turn.start else f"{turn.speaker}："
+        name = f'<span class="speaker" data-added="{escape(added)}"></span>'
     return f'<span class="{classes}">{name}{_marked(question, max(start, turn.start), end)}</span>'
 
 

@@ -49,7 +49,7 @@ class InstructionsForm(forms.Form):
 
 
 class LessonForm(forms.Form):
-    use = forms.ChoiceField(label=_("use as"), choices=Lesson.Use.choices, widget=forms.RadioSelect)
+    use = forms.ChoiceField(label=_("Use as"), choices=Lesson.Use.choices, widget=forms.RadioSelect)
     explanation = TextField(
         label=_("explanation"),
         max_length=Lesson._meta.get_field("explanation").max_length,
@@ -85,7 +85,7 @@ def teach(request: UserRequest, campaign: Campaign, question_id: int) -> HttpRes
     posted = request.POST if request.method == "POST" else None
     (field,) = read_form([question], posted)
     initial = forms.model_to_dict(lesson) if lesson else {"use": Lesson.Use.EXAMPLE}
-    form = LessonForm(posted, initial=initial)
+    form = LessonForm(posted, initial=initial, label_suffix="")
     if posted is None:
         field = field._replace(answer=_present_answer(question, lesson))
     elif form.is_valid() and not field.error:

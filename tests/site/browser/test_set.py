@@ -39,7 +39,7 @@ def test_on_a_phone_answers_survive_a_reload_and_a_dropped_connection(site, phon
     assert (first["answer"], second["other_text"]) == ("妹", "父1")
     assert int(first["milliseconds"]) > 0
     press(phone, "もう1セット答える")
-    expect(phone.get_by_role("heading")).to_have_text("いまは出題できません")
+    expect(phone.get_by_role("heading", level=1)).to_have_text("いまは出題できません")
 
 
 def test_by_keyboard_alone_and_without_javascript(site, new_page):
@@ -65,3 +65,28 @@ def test_by_keyboard_alone_and_without_javascript(site, new_page):
         *(("兄|妹", ""), ("reader", "")),
         *(("unspecified", "物"), ("reader", "")),
     ]
+
+
+def test_a_stale_tab_keeps_the_newer_draft(site, phone):
+    phone.goto(open_campaign(site, 3))
+    press(phone, "はじめる")
+    expect(phone.locator(".steps span")).to_have_text("1 / 3")
+    asleep = phone.context.new_page()
+    asleep.add_init_script("addEventListener('storage', (e) => e.stopImmediatePropagation())")
+    asleep.goto(phone.url)
+    expect(asleep.locator(".steps span")).to_have_text("1 / 3")
+    for option in ("兄", "妹"):
+        phone.get_by_role("checkbox", name=option, exact=True).check()
+        press(phone, "次へ")
+    phone.get_by_role("checkbox", name="その他").check()
+    press(phone, "回答を送信")
+    expect(phone.locator(".question:visible").get_by_role("alert")).to_contain_text("入力して")
+    phone.keyboard.type("父")
+
+    asleep.get_by_role("checkbox", name="あなた（読者）").check()
+    expect(phone.locator("#q1 .blank")).to_have_text("あなた")
+    asleep.reload()
+    for button in ("次へ", "次へ", "回答を送信"):
+        press(asleep, button)
+    expect(asleep.locator("#completion-code")).to_be_visible()
+    assert [vote["answer"] for vote in votes(site)] == ["reader", "妹", "other"]
