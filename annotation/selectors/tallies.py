@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from annotation.models import Campaign, Question
 from nlp.aggregation import weighted
-from nlp.aggregation.records import Ballot, Decision
+from nlp.aggregation.assisted import decide_assisted
+from nlp.aggregation.records import Ballot, Decision, Outcome
 from nlp.aggregation.skills import NO_FIT, Skills
 from nlp.aggregation.stopping import votes_wanted
 from nlp.aggregation.threshold import decide_by_votes
@@ -33,6 +34,7 @@ class Facts(NamedTuple):
     expert: list[Any] | None = None
     review_ticks: list[int] | None = None
     review_is_check: bool | None = None
+    suggested: int | None = None  # the option that votes too, under the assisted rule
 
 
 class Derived(NamedTuple):
@@ -45,6 +47,7 @@ class Derived(NamedTuple):
     support: float
     winner: str
     unspecified_type: str
+    assisted: bool
     check_answer: list[int] | None
     expert_kind: str
     mistaken_for: str
@@ -63,17 +66,18 @@ def wanted(campaign: Campaign, facts: Facts, counted: list[Cast], skills: Skills
     if not campaign.stops_early:
         return room
     ballots = [cast.ballot for cast in counted]
-    more = votes_wanted(facts.kinds, ballots, skills, campaign.quota)
+    suggested = facts.suggested if campaign.rule == Campaign.Rule.ASSISTED else None
+    more = votes_wanted(facts.kinds, ballots, skills, campaign.quota, suggested)
     if more or room <= 0:
         return more
-    decision = weighted.decide(facts.kinds, ballots, skills)
+    decision = _weigh(campaign, facts, ballots, skills).decision
     return 1 if _rests_on_one_address(decision, counted) else 0
 
 
 def derive(campaign: Campaign, facts: Facts, counted: list[Cast], skills: Skills) -> Derived:
     """Work out a question's tally, its decision at every level, and the places that it needs."""
     kinds = facts.kinds
-    decision = _decide(campaign, facts, counted, skills)
+    decision, helped = _decide(campaign, facts, counted, skills)
     ticks = Counter(tick for cast in counted for tick in cast.ballot.ticks)
     types = Counter(cast.unspecified_type for cast in counted if cast.unspecified_type)
     labels = [
@@ -95,7 +99,8 @@ def derive(campaign: Campaign, facts: Facts, counted: list[Cast], skills: Skills
         support=decision.support,
         winner=_winner(kinds, decision).value,
         unspecified_type=max(UNSPECIFIED_TYPES, key=types.__getitem__) if types else "",
-        check_answer=answer_as_check(campaign, facts, [] if more else counted),
+        assisted=helped,
+        check_answer=answer_as_check(campaign, facts, [] if more or helped else counted),
         expert_kind=expert_kind,
         mistaken_for=mistaken_for,
     )
@@ -120,21 +125,32 @@ def answer_as_check(
     return None
 
 
-def _decide(campaign: Campaign, facts: Facts, counted: list[Cast], skills: Skills) -> Decision:
-    """The rule's decision. Ticks from one address make a label only where one vote would."""
+def _decide(
+    campaign: Campaign, facts: Facts, counted: list[Cast], skills: Skills
+) -> tuple[Decision, bool]:
+    """The rule's decision, and whether a suggestion helped to make it.
+
+    Ticks from one address make a label only where one vote would.
+    """
     ballots = [cast.ballot for cast in counted]
     if campaign.rule == Campaign.Rule.THRESHOLD:
         strengths = decide_by_votes(ballots).strengths
         lone = [option for option in strengths if _is_lone(option, counted)]
-        return Decision(strengths | dict.fromkeys(lone, 1))
-    decision = weighted.decide(facts.kinds, ballots, skills)
+        return Decision(strengths | dict.fromkeys(lone, 1)), False
+    decision, _, helped = _weigh(campaign, facts, ballots, skills)
     if campaign.quota == 1:
-        return decision
+        return decision, helped
     # A single vote is unopposed, and so would pass at most levels.
     if len(ballots) == 1 or _rests_on_one_address(decision, counted):
-        return Decision({})
-    strengths = decision.strengths.items()
-    return Decision({o: strength for o, strength in strengths if not _is_lone(o, counted)})
+        return Decision({}), False
+    kept = {o: strength for o, strength in decision.strengths.items() if not _is_lone(o, counted)}
+    return Decision(kept), helped
+
+
+def _weigh(campaign: Campaign, facts: Facts, ballots: list[Ballot], skills: Skills) -> Outcome:
+    if campaign.rule == Campaign.Rule.ASSISTED:
+        return decide_assisted(facts.kinds, ballots, skills, campaign.quota, facts.suggested)
+    return weighted.outcome_of(facts.kinds, ballots, skills)
 
 
 def _rests_on_one_address(decision: Decision, counted: Sequence[Cast]) -> bool:

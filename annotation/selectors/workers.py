@@ -1,16 +1,10 @@
 """What is known about a campaign's workers."""
 
-from collections.abc import Collection, Hashable, Iterator
-from itertools import groupby
-from operator import itemgetter
+from collections.abc import Collection, Hashable
 
-from django.db.models import QuerySet
-
-from annotation.models import Campaign, Question, Vote, Worker
-from annotation.models.questions import kinds_of
+from annotation.models import Campaign, Worker
 from annotation.models.tokens import digest
-from nlp.aggregation.records import Ballot
-from nlp.aggregation.skills import NO_FIT, Skills, Voted
+from nlp.aggregation.skills import NO_FIT, Skills
 
 
 def worker_with_key(campaign: Campaign, key: str) -> Worker:
@@ -28,15 +22,3 @@ def skills_of(campaign: Campaign, worker_ids: Collection[Hashable]) -> Skills:
         return NO_FIT
     fitted = Worker.objects.filter(id__in=worker_ids, skill__isnull=False)
     return Skills(campaign.skill, dict(fitted.values_list("id", "skill")))
-
-
-def voted(questions: QuerySet[Question]) -> Iterator[Voted]:
-    """The questions' counted votes, as the statistics take them."""
-    options = questions.values_list("id", "phrases", "fixed_kinds")
-    kinds = {pk: kinds_of(phrases, fixed_kinds) for pk, phrases, fixed_kinds in options}
-    votes = Vote.objects.filter(question__in=questions, standing=Vote.Standing.COUNTED)
-    rows = votes.order_by("question_id").values_list("question_id", "worker_id", "ticks")
-    for question_id, group in groupby(rows.iterator(), itemgetter(0)):
-        if question_id in kinds:  # else its first vote came after the first query
-            ballots = [Ballot(worker_id, tuple(ticks)) for _, worker_id, ticks in group]
-            yield Voted(kinds[question_id], ballots)

@@ -21,6 +21,7 @@ from annotation.services.campaigns import create_campaign, set_state
 from annotation.services.jobs import lifecycle
 from annotation.services.texts.selection import refresh_asked
 from annotation.services.texts.uploads import upload_files
+from annotation.services.training.suggestion_job import prepare_assistance
 from annotation.services.voting import places
 from annotation.services.voting.answers import Answer, submit_set
 from annotation.services.voting.practice import record_practice
@@ -67,6 +68,7 @@ def run_simulation(job: Job) -> None:
         places.end_leases(campaign, campaign.sets.all())  # those of an interrupted attempt
         if not campaign.sets.exists():
             _narrow_text(campaign)
+    prepare_assistance(job)
     with_room = campaign.questions.filter(HAS_ROOM)
     total = campaign.questions.filter(BELONGS).count()
 

@@ -155,7 +155,7 @@ def _facts(question_ids: list[int]) -> Iterator[tuple[int, Facts, list[int] | No
     """Each question's id and facts, and its answer as a check so far."""
     rows = Question.objects.filter(id__in=question_ids).values_list(
         *("id", "check_answer", "phrases", "fixed_kinds"),
-        *("held", "expert", "review__ticks", "review__is_check"),
+        *("held", "expert", "review__ticks", "review__is_check", "suggested"),
     )
     for pk, check_answer, phrases, fixed_kinds, *facts in rows:
         yield pk, Facts(kinds_of(phrases, fixed_kinds), *facts), check_answer

@@ -1,18 +1,18 @@
-"""Judging checks and workers, and refitting skill, as votes come in."""
+"""Judging checks and workers as votes come in."""
 
-import json
 import time
 from collections.abc import Collection
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Sum
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
-from annotation.models import Campaign, Job, Vote, Worker, sql, statements
+from annotation.models import Campaign, Job, Vote, Worker
 from annotation.selectors.conduct import due_states, is_doubtful_newcomer
-from annotation.selectors.workers import skills_of, voted
+from annotation.selectors.workers import skills_of
 from annotation.services.jobs import lifecycle
 from annotation.services.voting import checks, places
+from annotation.services.voting.refitting import refit_if_due
 from annotation.services.voting.workers import update_states
-from nlp.aggregation.stopping import refit_due, turned_away
+from nlp.aggregation.stopping import turned_away
 
 CHANGES_AT_ONCE = 20  # of state, under one hold of the lock
 MOST_ROUNDS = 5  # of verdicts in one assessment; the next one goes on from there
@@ -58,8 +58,7 @@ def assess(campaign_id: int) -> None:
         _judge(campaign, _concerned_by(new))
     _judge_again(campaign)
     Campaign.objects.filter(id=campaign_id).update(assessed_vote=newest)
-    if campaign.rule != Campaign.Rule.THRESHOLD and _needs_refit(campaign):
-        _refit(campaign)
+    refit_if_due(campaign_id, has_new_votes=new.exists())
 
 
 def judge_waiting() -> None:
@@ -113,30 +112,3 @@ def _judge_again(campaign: Campaign) -> None:
             with places.locked(campaign.id):
                 Worker.objects.filter(id__in=ids).update(unjudged=False)
             _judge(campaign, ids)
-
-
-def _needs_refit(campaign: Campaign) -> bool:
-    votes = campaign.questions.aggregate(votes=Sum("counted", default=0))["votes"]
-    skills = skills_of(campaign, [])
-    if campaign.state == Campaign.State.CLOSED:
-        return bool(votes != skills.shared["votes"])
-    return refit_due(votes, skills)
-
-
-def _refit(campaign: Campaign) -> None:
-    from nlp.aggregation.fitting import fit  # web processes need no NumPy
-
-    questions = campaign.questions.filter(started=True)
-    skills = fit(voted(questions))
-    for ids in places.batches(campaign.workers.values_list("id", flat=True)):
-        fitted = [
-            (json.dumps(skills.workers[pk]) if pk in skills.workers else None, pk) for pk in ids
-        ]
-        with places.locked(campaign.id):
-            sql.run_each(statements.SAVE_SKILL, fitted)
-    Campaign.objects.filter(id=campaign.id).update(skill=skills.shared)
-    for ids in places.batches(questions.values_list("id", flat=True)):
-        with places.locked(campaign.id) as current:
-            places.settle(current, ids)
-        if len(ids) == places.BATCH:
-            time.sleep(PAUSE_SECONDS)
