@@ -21,7 +21,7 @@ from nlp.intake.reading import read_sources
 from nlp.intake.report import ALREADY_IMPORTED, Report
 from nlp.problems import storable
 
-ROWS_AT_ONCE = 800  # documents and their questions, in one transaction
+ROWS_AT_ONCE = 500  # documents and their questions, in one transaction
 
 _Repeat = Document.repeated_in.through
 

@@ -83,7 +83,7 @@ class FileForm(_Options):
     """For the file of one line of a report. It offers that file's own columns."""
 
     def __init__(self, line: dict[str, Any], data: Any = None, **arguments: Any) -> None:
-        super().__init__(data, **arguments)
+        super().__init__(data, label_suffix="", **arguments)
         # A table's columns go by position, which stays the same under another header row.
         choices = [
             (str(number) if line["kind"] == "table" else label, label[:60])

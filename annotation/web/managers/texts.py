@@ -49,7 +49,7 @@ def change_upload(request: UserRequest, campaign: Campaign, upload_id: int) -> H
     if "file" in request.GET:
         return _read_file_again(request, upload, request.GET["file"])
     if request.method != "POST":
-        context = {"upload": upload, "removal": removal_of(upload)}
+        context = {"tab": "texts", "upload": upload, "removal": removal_of(upload)}
         return render(request, "managers/remove_upload.html", context)
     if "cancel" in request.POST:
         uploading.cancel_import(upload=upload, user=request.user)
@@ -76,7 +76,7 @@ def _read_file_again(request: UserRequest, upload: Upload, file: str) -> HttpRes
         uploading.import_again(upload=upload, user=request.user, file=file, **options)
         return redirect("texts", upload.campaign_id)
     form = FileForm(line, initial=upload.options.get("per_file", {}).get(file))
-    return render(request, "managers/read_file.html", {"line": line, "form": form})
+    return render(request, "managers/read_file.html", {"tab": "texts", "line": line, "form": form})
 
 
 def _units(upload: Upload) -> list[Any]:
