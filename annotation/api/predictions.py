@@ -81,4 +81,3 @@ class OnePrediction(CampaignEndpoint, generics.RetrieveAPIView[Any]):
 
     def get_queryset(self) -> QuerySet[Prediction]:
         return Prediction.objects.filter(model__campaign=self.campaign, user=self.user)
-from annotation.api.suggestions import QuestionOrder  # noqa: E402, F401

@@ -200,9 +200,3 @@ def _refuse_without_questions(campaign: Campaign) -> None:
 def _log(suggestion_set: SuggestionSet, user: User | None, action: Event.Action) -> None:
     details = {"name": suggestion_set.name}
     suggestion_set.campaign.events.create(user=user, action=action, details=details)
-
-
-def run_ranking(job: Job) -> None:
-    from annotation.services.training.suggestion_job import run_suggesting
-
-    run_suggesting(job)
