@@ -18,7 +18,7 @@ from nlp.aggregation.screening import WINDOW, Conduct, Opinion, Seen, Timing, Ve
 from nlp.questions.participants import is_participant
 from nlp.questions.records import Kind
 
-WORKERS_AT_ONCE = 50
+WORKERS_AT_ONCE = 100
 NEWCOMER_SETS = 4
 
 # A manager's decision about any alias outweighs an automatic one.
@@ -58,12 +58,19 @@ class _Known(NamedTuple):
     opinions: dict[Hashable, tuple[int, Opinion]]  # by voter, with the worker who speaks for it
 
 
-def due_states(campaign: Campaign, worker_ids: Collection[int]) -> dict[Worker, Worker.State]:
-    """Those of the workers and their aliases who are in the wrong state, with the right one."""
+def due_states(
+    campaign: Campaign, worker_ids: Collection[int], conduct: dict[int, Conduct]
+) -> dict[Worker, Worker.State]:
+    """Those of the workers and their aliases who are in the wrong state, with the right one.
+
+    `conduct` is what has been read already. The rest is read now, and added to it.
+    """
     people = Worker.objects.filter(id__in=worker_ids, person__isnull=False).values("person_id")
-    workers = list(Worker.objects.filter(Q(id__in=worker_ids) | Q(person__in=people)))
-    judged = [worker.id for worker in workers if not (worker.blocked or worker.trusted)]
-    conduct = conduct_of(campaign, judged) if campaign.quality_control else {}
+    workers = list(
+        Worker.objects.filter(Q(id__in=worker_ids) | Q(person__in=people)).defer("skill")
+    )
+    unread = [w.id for w in workers if not (w.blocked or w.trusted or w.id in conduct)]
+    conduct |= conduct_of(campaign, unread) if campaign.quality_control else {}
     states = defaultdict(set)
     for worker in workers:
         states[worker.person_id or worker.id].add(_own_state(worker, conduct.get(worker.id)))

@@ -19,11 +19,12 @@ from typing import NamedTuple
 from nlp.questions.records import Kind
 
 WINDOW = 100  # votes that are weighed together
-STOPPING_EVIDENCE = log(30)
+STOPPING_EVIDENCE = log(10)
 FEWEST_FAULTS = 2  # one slip stops nobody, however unlikely it looks
 
-FEWEST_IN_AGREEMENT = 3  # voters in good standing
-CLEAR_SHARE = 0.6  # of all the other voters
+FEWEST_IN_AGREEMENT = 3  # voters in good standing, who are also over half of all the others
+# No agreement is clear against an answer that so many of the others give too.
+MINORITY_VOTERS, MINORITY_SHARE = 2, 0.2
 # A stopped worker accuses nobody, but still casts doubt on an agreement. Otherwise the first few
 # arrivals could stop, one by one, everyone who differs from them.
 STOPPED_WEIGHT = 0.5
@@ -35,6 +36,8 @@ FEWEST_TIMED_QUESTIONS, LEAST_SECONDS = 5, 1.0  # in a set; for each of its ques
 _OWN_MIND = 2.0  # how many other voters an honest worker's own reading outweighs
 _CHECK_VOTERS = 10  # a check's answer counts as so many unanimous voters
 _KEEPS_HABIT = 0.99  # the probability that a worker with a habit follows it
+# Taken off the evidence of a habit, since honest workers keep to one answer on many texts.
+_HABIT_ALLOWANCE = log(3)
 
 # An answer is a phrase's position among the options, or one of these.
 _OUTSIDE, _NONE, _OTHER = -1, -2, -3
@@ -119,6 +122,7 @@ class _Compared(NamedTuple):
     given: set[int]
     honest: dict[int, float]  # for each given answer, the probability that they give it
     expected: set[int]  # a check's answers, or those that others clearly agree on; else none
+    is_answered: bool  # by anyone else
     is_check: bool
 
     @property
@@ -184,35 +188,42 @@ def _compare(vote: Seen) -> _Compared:
     expected = {
         answer
         for answer, count in in_good_standing.items()
-        if count >= FEWEST_IN_AGREEMENT and backing[answer] >= CLEAR_SHARE * voters
+        if count >= FEWEST_IN_AGREEMENT and backing[answer] > voters / 2
     }
+    given = {answers[tick] for tick in vote.ticks}
+    company = min(backing[answer] for answer in given)
+    if given.isdisjoint(expected) and company >= max(MINORITY_VOTERS, MINORITY_SHARE * voters):
+        expected = set()
     phrases = len(offered.keys() - _OWN_READING.keys())
     own_phrase = (1 - sum(_OWN_READING.values())) / max(phrases, 1)
-    given = {answers[tick] for tick in vote.ticks}
     honest = {
         answer: (backing[answer] + _OWN_MIND * _OWN_READING.get(answer, own_phrase))
         / (voters + _OWN_MIND)
         for answer in given
     }
-    return _Compared(offered, given, honest, expected, is_check=bool(vote.right))
+    return _Compared(
+        offered, given, honest, expected, is_answered=bool(others), is_check=bool(vote.right)
+    )
 
 
 def _random_evidence(votes: Sequence[_Compared]) -> float:
     """Against an honest worker, for one who ticks any option with the same probability."""
-    total = 0.0
+    total = unclear = 0.0
     for vote in votes:
         options = vote.offered.total()
         ratios = [vote.offered[answer] / options / vote.honest[answer] for answer in vote.given]
         if vote.expected:
             total += vote.evidence(min(ratios) if vote.agrees else fmean(ratios))
-    return total
+        elif vote.is_answered:
+            unclear += log(fmean(ratios))
+    return total + min(unclear, 0.0)
 
 
 def _habit_evidence(votes: Sequence[_Compared]) -> float:
     """Against an honest worker, for one who keeps to the answer that this one gave most often."""
     frequencies = Counter(answer for vote in votes for answer in vote.given)
     habit = max(sorted(frequencies), key=frequencies.__getitem__, default=None)
-    total = 0.0
+    total = -_HABIT_ALLOWANCE
     for vote in votes:
         if vote.given == {habit}:
             total += vote.evidence(_KEEPS_HABIT / vote.honest[habit])

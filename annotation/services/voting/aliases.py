@@ -3,9 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from django.db.models import F
-
-from annotation.models import Campaign, Question, Vote, VoteSet, Worker
+from annotation.models import Campaign, Vote, VoteSet, Worker
 from annotation.services.voting import places
 from annotation.services.voting.workers import review_standings, update_states
 
@@ -66,5 +64,5 @@ def _free_second_places(campaign: Campaign, person: Worker) -> None:
         taken.update(lease.held_ids)
         lease.held_ids = [pk for pk in lease.held_ids if pk not in freed]
         lease.save(update_fields=["held_ids"])
-        Question.objects.filter(id__in=freed).update(held=F("held") - 1)
+        places.free_places(list(freed))
         places.settle(campaign, freed)

@@ -1,4 +1,4 @@
-"""Judging checks and workers as votes come in."""
+"""Assessments: the job that judges a campaign's checks and workers as votes come in."""
 
 import time
 from collections.abc import Collection
@@ -9,14 +9,15 @@ from annotation.models import Campaign, Job, Vote, Worker
 from annotation.selectors.conduct import due_states, is_doubtful_newcomer
 from annotation.selectors.workers import skills_of
 from annotation.services.jobs import lifecycle
+from annotation.services.turns import PAUSE_SECONDS, in_turns
 from annotation.services.voting import checks, places
 from annotation.services.voting.refitting import refit_if_due
 from annotation.services.voting.workers import update_states
+from nlp.aggregation.screening import Conduct
 from nlp.aggregation.stopping import turned_away
 
 CHANGES_AT_ONCE = 20  # of state, under one hold of the lock
 MOST_ROUNDS = 5  # of verdicts in one assessment; the next one goes on from there
-PAUSE_SECONDS = 0.03  # between two batches: SQLite has no queue, so waiting voters need a gap
 
 
 def queue_assessments() -> None:
@@ -95,10 +96,11 @@ def _concerned_by(new: QuerySet[Vote]) -> set[int]:
 def _judge(campaign: Campaign, worker_ids: Collection[int]) -> None:
     """Look for changes of state without the lock, and take it only to make them."""
     for ids in places.batches(sorted(worker_ids)):
-        due = [worker.id for worker in due_states(campaign, ids)]
-        for first in range(0, len(due), CHANGES_AT_ONCE):
+        conduct: dict[int, Conduct] = {}
+        due = [worker.id for worker in due_states(campaign, ids, conduct)]
+        for changing in in_turns(due, CHANGES_AT_ONCE):
             with places.locked(campaign.id) as current:
-                update_states(current, due[first : first + CHANGES_AT_ONCE])
+                update_states(current, changing, conduct)
 
 
 def _judge_again(campaign: Campaign) -> None:

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotation.models import Campaign, Event, Question, Vote, VoteSet, Worker
 from annotation.models.votes import pseudonym
 from annotation.selectors.conduct import due_states
 from annotation.services.voting import places
+from nlp.aggregation.screening import Conduct
 
 
 class _Withdrawn(NamedTuple):
@@ -58,19 +60,26 @@ def unblock_address(*, worker: Worker, user: User | None) -> None:
             _record(campaign, neighbour, user, Event.Action.RESTORED)
 
 
-def update_states(campaign: Campaign, worker_ids: Collection[int]) -> None:
-    """Bring these workers and their aliases into the states that are due. It needs the lock."""
-    changes = due_states(campaign, worker_ids)
-    for worker, state in changes.items():
-        Worker.objects.filter(id=worker.id).update(state=state)
-    for worker, state in changes.items():
-        before, worker.state = worker.state, state
-        if worker.is_barred:
-            places.end_leases(campaign, VoteSet.objects.filter(worker=worker))
-        if worker.is_barred or before in Worker.BARRED:
-            review_standings(campaign, worker)
-            answered = worker.votes.exclude(standing=Vote.Standing.CHECK)
-            places.reconsider(campaign, answered.values_list("question_id", flat=True))
+def update_states(
+    campaign: Campaign, worker_ids: Collection[int], conduct: dict[int, Conduct] | None = None
+) -> None:
+    """Bring these workers and their aliases into the states that are due. It needs the lock.
+
+    `conduct` is what was read before the lock was taken.
+    """
+    changes = due_states(campaign, worker_ids, conduct or {})
+    for state in set(changes.values()):
+        Worker.objects.filter(id__in=[w.id for w in changes if changes[w] == state]).update(
+            state=state
+        )
+    moved = [w.id for w, state in changes.items() if w.is_barred or state in Worker.BARRED]
+    if moved:
+        barred = VoteSet.objects.filter(worker__in=moved, worker__state__in=Worker.BARRED)
+        places.end_leases(campaign, barred)
+        votes = Vote.objects.filter(worker__in=moved)
+        _review(campaign, votes)
+        answered = votes.exclude(standing=Vote.Standing.CHECK).values_list("question_id", flat=True)
+        places.reconsider(campaign, set(answered))
 
 
 def review_standings(
@@ -78,21 +87,28 @@ def review_standings(
 ) -> None:
     """Withdraw this person's votes that must not count, and restore the rest. It needs the lock.
 
-    None of a barred person's votes count, and none of a surplus set. Of a person with aliases,
-    the first vote on each question does. `question_ids` narrows it to those questions.
+    `question_ids` narrows it to those questions.
     """
-    votes = Vote.objects.filter(worker__in=worker.with_aliases(), vote_set__surplus=False)
-    if question_ids is not None:
-        votes = votes.filter(question__in=question_ids)
-    rows = votes.exclude(standing=Vote.Standing.CHECK).order_by("id")
-    answered: set[int] = set()
+    votes = Vote.objects.filter(worker__in=worker.with_aliases())
+    _review(campaign, votes if question_ids is None else votes.filter(question__in=question_ids))
+
+
+def _review(campaign: Campaign, votes: QuerySet[Vote]) -> None:
+    """Give the votes the standings that are due. They must hold those of their workers' aliases.
+
+    None of a barred person's votes count, and none of a surplus set. Of a person with aliases,
+    the first vote on each question does.
+    """
+    rows = votes.filter(vote_set__surplus=False).exclude(standing=Vote.Standing.CHECK)
+    answered: set[tuple[int, int]] = set()
     changed: set[int] = set()
     to_withdraw, to_restore = [], []
-    for pk, question_id, standing, lost_place in rows.values_list(
-        "id", "question_id", "standing", "lost_place"
+    for pk, question_id, standing, lost_place, person, state in rows.order_by("id").values_list(
+        *("id", "question_id", "standing", "lost_place"),
+        *(Coalesce("worker__person", "worker"), "worker__state"),
     ):
-        may_count = not worker.is_barred and question_id not in answered
-        answered.add(question_id)
+        may_count = state not in Worker.BARRED and (person, question_id) not in answered
+        answered.add((person, question_id))
         if may_count and standing == Vote.Standing.WITHDRAWN:
             to_restore.append(_Withdrawn(pk, question_id, lost_place))
             changed.add(question_id)
@@ -125,19 +141,19 @@ def _restore(campaign: Campaign, votes: list[_Withdrawn]) -> None:
     question_ids = [vote.question_id for vote in votes]
     held = dict(Question.objects.filter(id__in=question_ids).values_list("id", "held"))
     counted = Vote.objects.filter(question__in=question_ids, standing=Vote.Standing.COUNTED)
-    occupants = defaultdict(list)
+    occupants: dict[int, dict[int, datetime | None]] = defaultdict(dict)  # with when each moved up
     for pk, question_id, promoted in counted.values_list("id", "question_id", "promoted"):
-        occupants[question_id].append((pk, promoted))
+        occupants[question_id][pk] = promoted
     regained, spares = [], []
-    for pk, question_id, lost_place in votes:
-        if lost_place is None:
-            spares.append(pk)
-            continue
-        stand_ins = [i for i, since in occupants[question_id] if since and since >= lost_place]
-        taken = len(occupants[question_id]) - len(stand_ins) + held[question_id]
-        if taken < campaign.quota:
+    for pk, question_id, lost in votes:
+        placed = occupants[question_id]
+        stand_ins = [other for other, since in placed.items() if lost and since and since >= lost]
+        if lost and len(placed) - len(stand_ins) + held[question_id] < campaign.quota:
             regained.append(pk)
             spares += stand_ins
+            occupants[question_id] = {o: placed[o] for o in placed if o not in stand_ins} | {
+                pk: None
+            }
         else:
             spares.append(pk)
     for standing, vote_ids in ((Vote.Standing.COUNTED, regained), (Vote.Standing.SPARE, spares)):

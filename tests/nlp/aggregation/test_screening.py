@@ -54,6 +54,11 @@ def test_one_answer_throughout_against_a_clear_agreement_is(answer):
     assert summarise(votes).verdict == Verdict.NOT_READING
 
 
+def test_a_minority_of_several_goes_against_no_clear_agreement():
+    assert summarise([seen(AUTHOR, *[0] * 7, READER, AUTHOR)] * 100).evidence <= 0
+    assert summarise([seen(AUTHOR, *[0] * 8, AUTHOR)] * 10).verdict
+
+
 def test_one_slip_stops_nobody():
     votes = [seen(0, 0, 0, 0)] * 9 + [seen(0, right=(3,))]
     assert summarise(votes).verdict is None
