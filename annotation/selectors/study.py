@@ -9,6 +9,7 @@ from django.utils import translation
 from annotation.models import Campaign, Vote, Worker
 from annotation.selectors.built_in_lessons import Explained
 from annotation.selectors.lessons import ConsentVersion, consent_versions, examples_of, practice_of
+from annotation.selectors.suggestions import assisting_set, measured_skill
 from annotation.selectors.times import working_time
 
 
@@ -31,7 +32,7 @@ def study_facts(campaign: Campaign) -> dict[str, Any]:
         "pay": _pay(campaign),
         "time": time._asdict() if time else None,
         "screening": _screening(campaign),
-        "model": None,
+        "model": _assisting_model(campaign),
     }
 
 
@@ -49,6 +50,19 @@ def _worded(lesson: Explained) -> str:
     right = (question.options[tick] for tick in lesson.ticks)
     answers = (question.text_at(option.start, option.end) or option.kind for option in right)
     return f"{passage}\n→ {', '.join(answers)}: {lesson.explanation}"
+
+
+def _assisting_model(campaign: Campaign) -> dict[str, Any] | None:
+    """The assisted rule's further voter, and how it did on questions decided without it."""
+    suggestions, measured = assisting_set(campaign), measured_skill(campaign)
+    if suggestions is None:
+        return None
+    return {
+        "name": suggestions.name,
+        "origin": suggestions.origin,
+        "held_out": measured.agreement.trials if measured else 0,
+        "agreed": measured.agreement.hits if measured else 0,
+    }
 
 
 def _pay(campaign: Campaign) -> dict[str, Any]:

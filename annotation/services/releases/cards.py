@@ -47,7 +47,7 @@ class Contents(NamedTuple):
 
 def data_card(release: Release, manifest: dict[str, Any], contents: Contents) -> str:
     """The card in English. Whatever people wrote is set as code, so that it stays text."""
-    study = manifest["study"]
+    study, model = manifest["study"], manifest["study"]["model"]
     context = {
         **manifest,
         "folder": release.name,
@@ -56,7 +56,7 @@ def data_card(release: Release, manifest: dict[str, Any], contents: Contents) ->
         "licence": _block(release.licence),
         "instructions": {part: _block(text) for part, text in study["instructions"].items()},
         "consents": [consent | {"text": _block(consent["text"])} for consent in study["consents"]],
-        "model": study["model"] and _inline(study["model"]),
+        "model": model and _inline(f"{model['name']}: {model['origin']}"),
         # `datasets` refuses a split that has no rows.
         "splits": [file for split, file in SPLIT_FILES.items() if split in contents.splits],
         "columns": [json.dumps(column, ensure_ascii=False) for column in contents.columns],

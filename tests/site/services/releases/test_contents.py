@@ -13,10 +13,12 @@ from markdown_it import MarkdownIt
 from rhoknp.cohesion import ExophoraReferentType
 from typer.testing import CliRunner
 
+from annotation.cli import aggregate
 from annotation.cli.campaign import app
-from annotation.models import Job, Vote
+from annotation.models import Campaign, Job, Vote
 from annotation.services.campaigns import change_settings, set_state
 from annotation.services.jobs.runner import see_through
+from annotation.services.releases.publishing import publish
 from annotation.services.voting.workers import block_worker
 from nlp.versions import VERSION
 from tests.site import builders
@@ -154,3 +156,29 @@ def test_the_command_completes_the_present_state_and_plain_knp_stays_plain(half_
     CliRunner().invoke(app, ["complete-release", half_labelled.name, "1"])
     files = files_of(release, completed=True)
     assert exported("knp-completed") == "".join(files[f"knp/doc{n}.knp"].decode() for n in range(3))
+
+
+def test_an_assisted_label_says_so_and_the_crowds_own_decision_can_be_rebuilt(
+    make_campaign, tmp_path
+):
+    campaign = make_campaign(2, quota=2, rule="skill")
+    vote(campaign, SISTER, times=2)
+    see_through(publish(campaign=campaign, user=None).job)  # fits, so the marks below stay
+    Campaign.objects.update(rule="assisted")
+    job = campaign.jobs.first()
+    campaign.suggestion_sets.create(job=job, name="try *1*", origin="llm.csv", assists=True)
+    campaign.questions.filter(document__name="doc0").update(assisted=True, suggested=SISTER)
+    files = files_of(released(campaign))
+    marks = [(r["assisted"], r["suggestion"]) for r in records(files["questions.jsonl"])]
+    assert marks == [(True, SISTER), (False, None)]
+    assert [row["assisted"] for row in rows(files["labelled.csv"])] == ["True", "False"]
+    assert files["corpus.conllu"].count(b"Assisted=Yes") == 1
+    assert (
+        "settle 1 of the questions.** The model was `try *1*: llm.csv`"
+        in files["README.md"].decode()
+    )
+    for name in ("votes.csv", "options.csv"):
+        (tmp_path / name).write_bytes(files[name])
+    paths = [str(tmp_path / "votes.csv"), "--options", str(tmp_path / "options.csv")]
+    decisions = rows(CliRunner().invoke(aggregate.app, paths).stdout_bytes)
+    assert [row["label"] for row in decisions] == ["phrase:2-3"] * 2
