@@ -95,9 +95,7 @@ def add_examples(result: dict[str, Any]) -> None:
             example = (FIELDS if body is None else body).get(field_name)
             if type(example) is _TYPES.get(field.get("type")) and "enum" not in field:
                 field["example"] = example
-            elif "pattern" in field:  # an upload's form shows every field, also the optional ones
-                field["example"] = field.get("default", "")
-            elif "maximum" in field:
+            elif "maximum" in field and body is None:
                 field["example"] = field.get("default", max(field.get("minimum", 1), 1))
         if body:
             schema["example"] = body
