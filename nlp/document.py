@@ -51,6 +51,13 @@ class Tag(NamedTuple):
     mode: str = ""  # AND, OR or ？ on a further argument of the same relation
 
 
+class Estimate(NamedTuple):
+    """The built-in analyser's probabilities for a case that it takes to be omitted."""
+
+    doubt: float = 0.0  # that it is not omitted after all
+    in_text: float = 0.5  # that the argument is a phrase of the text, if it is omitted
+
+
 class Phrase(NamedTuple):
     """A base phrase (基本句). Phrases are numbered through the whole document."""
 
@@ -61,7 +68,7 @@ class Phrase(NamedTuple):
     starts_bunsetsu: bool
     omitted: tuple[str, ...] = ()  # the cases that this predicate leaves unsaid
     tags: tuple[Tag, ...] = ()
-    doubts: tuple[float, ...] = ()  # for each of `omitted`, the probability that it is not omitted
+    estimates: tuple[Estimate, ...] = ()  # one for each of `omitted`; KNP gives none
 
     @property
     def start(self) -> int:
@@ -74,6 +81,9 @@ class Phrase(NamedTuple):
     @property
     def is_verbal(self) -> bool:
         return any(m.pos in _VERBAL or m.subpos in _VERBAL for m in self.morphemes)
+
+    def estimate(self, case: str) -> Estimate:
+        return dict(zip(self.omitted, self.estimates, strict=False)).get(case, Estimate())
 
 
 class Document(NamedTuple):

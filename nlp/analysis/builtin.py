@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from nlp.analysis.markup import mask_markup
 from nlp.analysis.network import (
     INSIDE,
     LINKS,
@@ -15,14 +17,13 @@ from nlp.analysis.network import (
     Network,
     softmax,
 )
-from nlp.analysis.sentences import find_sentences
-from nlp.analysis.tape import Tape
+from nlp.analysis.sentences import find_sentences, find_title_end
 from nlp.analysis.weights import NETWORK, weights_file
 from nlp.analysis.words import Sentence, split_words
-from nlp.document import CASES, Document, Phrase, RawDocument
+from nlp.document import CASES, Document, Estimate, Phrase, RawDocument
 
 # How sure the network must be that a case is omitted: the best F1 on the dev splits.
-THRESHOLD = 0.4
+THRESHOLDS = {"ガ": 0.4, "ヲ": 0.4, "ニ": 0.4}
 # Enough to keep NumPy busy, and few enough to stay in the processor's cache.
 _WORDS_AT_ONCE = 2000
 
@@ -30,11 +31,11 @@ _WORDS_AT_ONCE = 2000
 class _Parse(NamedTuple):
     """A sentence's phrases, a list for each of their properties."""
 
-    sizes: list[int]
+    sizes: list[int]  # in words
     starts_bunsetsu: list[bool]
-    heads: list[int]  # counted within the sentence; the last phrase has none
+    heads: list[int]  # counted within the sentence; 0 for the last phrase, which has none
     links: list[int]
-    omitted: list[int]  # a bit for each of CASES
+    omissions: list[list[list[float]]]  # for each of CASES: OMITTED_IN_TEXT and OMITTED_OUTSIDE
 
 
 def analyse(
@@ -45,30 +46,25 @@ def analyse(
     network: Network | None = None,
 ) -> list[Document]:
     """Analyse each document's first `sentences` sentences, or all. Batches are much quicker."""
-    split = [
-        [split_words(document.text, span) for span in find_sentences(document, sentences)]
-        for document in documents
-    ]
+    split = [split_document(document, sentences) for document in documents]
     parses = iter(_parse_all(network or _network(), [s for document in split for s in document]))
-    omissions = [
-        tuple(case for bit, case in enumerate(CASES) if bits >> bit & 1 and case in cases)
-        for bits in range(2 ** len(CASES))
-    ]
+    wanted = [(CASES.index(case), case, THRESHOLDS[case]) for case in CASES if case in cases]
     analysed = []
     for document, its_sentences in zip(documents, split, strict=True):
         phrases: list[Phrase] = []
-        for number, (_, morphemes, cuts) in enumerate(its_sentences):
-            first, end = len(phrases), 0
-            for size, starts_bunsetsu, head, link, bits in zip(*next(parses), strict=True):
-                own = tuple(morphemes[cuts[end] : cuts[end := end + size]])
-                parent, kind = (first + head, LINKS[link]) if head else (None, "D")
-                phrases.append(Phrase(number, own, parent, kind, starts_bunsetsu, omissions[bits]))
+        for number, sentence in enumerate(its_sentences):
+            phrases += _phrases(sentence, next(parses), number, len(phrases), wanted)
+        title_end = find_title_end(document, [sentence.span for sentence in its_sentences])
         analysed.append(
-            Document(
-                document.id, document.text, tuple(phrases), "", document.turns, document.title_end
-            )
+            Document(document.id, document.text, tuple(phrases), "", document.turns, title_end)
         )
     return analysed
+
+
+def split_document(document: RawDocument, limit: int | None = None) -> list[Sentence]:
+    """A document's sentences and words, as the network reads them."""
+    text, in_turn = mask_markup(document.text), bool(document.turns)
+    return [split_words(text, span, in_turn) for span in find_sentences(document, limit)]
 
 
 @cache
@@ -76,8 +72,31 @@ def _network() -> Network:
     return Network.load(weights_file(NETWORK))
 
 
+def _phrases(
+    sentence: Sentence,
+    parse: _Parse,
+    number: int,
+    first: int,
+    wanted: Sequence[tuple[int, str, float]],
+) -> Iterator[Phrase]:
+    """The phrases of a document's sentence `number`, which starts with its phrase `first`."""
+    morphemes, cuts, start = sentence.morphemes, sentence.cuts, 0
+    for size, starts_bunsetsu, head, link, probabilities in zip(*parse, strict=True):
+        own = tuple(morphemes[cuts[start] : cuts[start + size]])
+        start += size
+        parent, kind = (first + head, LINKS[link]) if head else (None, "D")
+        omitted: tuple[str, ...] = ()
+        estimates: tuple[Estimate, ...] = ()
+        for column, case, threshold in wanted:
+            in_text, outside = probabilities[column]
+            if (either := in_text + outside) > threshold:
+                omitted += (case,)
+                estimates += (Estimate(round(1 - either, 2), round(in_text / either, 2)),)
+        yield Phrase(number, own, parent, kind, starts_bunsetsu, omitted, (), estimates)
+
+
 def _parse_all(network: Network, sentences: Sequence[Sentence]) -> list[_Parse]:
-    """Sentences of like length go together, so that no step of an LSTM is nearly empty."""
+    """Parse sentences of like length together, so that no step of an LSTM is nearly empty."""
     parses: dict[int, _Parse] = {}
     batch: list[int] = []
     size = 0
@@ -91,30 +110,27 @@ def _parse_all(network: Network, sentences: Sequence[Sentence]) -> list[_Parse]:
 
 
 def _parse(network: Network, sentences: Sequence[Sentence]) -> Iterator[_Parse]:
-    tape, table = Tape(), network.weights["embedding"]
-    rows, which = network.look_up([sentence.words for sentence in sentences])
-    embedded = tape.take((tape.take(*((table, column) for column in rows.T)), which))
     lengths = np.array([len(sentence.words) for sentence in sentences])
-    words, boundary_scores = network.read_words(tape, embedded, lengths)
+    in_turn = np.repeat([sentence.in_turn for sentence in sentences], lengths)
+    embedded = network.embed([sentence.words for sentence in sentences], in_turn)
+    words, boundary_scores = network.read_words(embedded, lengths)
 
-    boundaries, first_words = boundary_scores.value.argmax(1), np.cumsum(lengths) - lengths
+    boundaries, first_words = boundary_scores.argmax(1), np.cumsum(lengths) - lengths
     boundaries[first_words] = STARTS_BUNSETSU
     starts = np.flatnonzero(boundaries != INSIDE)
     counts = np.add.reduceat(boundaries != INSIDE, first_words, dtype=np.intp)
-    reading = network.read_phrases(tape, embedded, words, starts, counts)
+    reading = network.read_phrases(embedded, words, starts, counts)
 
-    places = softmax(reading.places.value.reshape(len(starts), len(CASES), PLACES))
-    is_omitted = places[:, :, OMITTED_IN_TEXT:].sum(2) > THRESHOLD
-    omitted = (is_omitted @ 2 ** np.arange(len(CASES))).tolist()
+    places = softmax(reading.places.reshape(len(starts), len(CASES), PLACES))
+    omissions = places[:, :, OMITTED_IN_TEXT:].tolist()
     sizes = np.diff(starts, append=len(boundaries)).tolist()
     starts_bunsetsu = (boundaries[starts] == STARTS_BUNSETSU).tolist()
-    links = reading.links.value.argmax(1).tolist()
-    scores, first_pairs = reading.pair_scores.value[:, 0].tolist(), reading.pairs.first.tolist()
-    end = 0
-    for count in counts.tolist():
-        own = slice(end, end := end + count)
+    links = reading.links.argmax(1).tolist()
+    scores, first_pairs = reading.heads.tolist(), reading.pairs.first.tolist()
+    for start, end in pairwise(accumulate(counts.tolist(), initial=0)):
+        own = slice(start, end)
         heads = _choose_heads(scores, first_pairs[own], starts_bunsetsu[own])
-        yield _Parse(sizes[own], starts_bunsetsu[own], heads, links[own], omitted[own])
+        yield _Parse(sizes[own], starts_bunsetsu[own], heads, links[own], omissions[own])
 
 
 def _choose_heads(

@@ -7,7 +7,7 @@ import subprocess
 import warnings
 from collections.abc import Sequence
 
-from nlp.analysis.sentences import find_sentences
+from nlp.analysis.sentences import find_sentences, find_title_end
 from nlp.document import Document, Phrase, RawDocument
 from nlp.formats.knp.reader import parse_knp
 from nlp.formats.knp.splitting import KnpLines
@@ -70,7 +70,12 @@ def _analyse(document: RawDocument, sentences: int | None, knp: list[str]) -> Do
             return Problem(FAILED, {"sentence": document.text[slice(*span)][:30]})
         phrases += [_placed(phrase, number, span, len(phrases)) for phrase in parsed.phrases]
     return Document(
-        document.id, document.text, tuple(phrases), "", document.turns, document.title_end
+        document.id,
+        document.text,
+        tuple(phrases),
+        "",
+        document.turns,
+        find_title_end(document, spans),
     )
 
 

@@ -3,6 +3,8 @@
 One LSTM reads a sentence's words and marks where phrases start. Two more read the phrases. Every
 phrase is scored against every later one as its head, and then hears from its likely children and
 heads before its cases are judged, so that a doubtful parse gives a doubtful answer.
+
+This is the network in NumPy, for analysing. `training.models` has the same one in torch.
 """
 
 from collections.abc import Sequence
@@ -12,10 +14,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from nlp.analysis.lstm import Steps, bilstm
-from nlp.analysis.tape import Floats, Indexes, Node, Tape
+from nlp.analysis.lstm import Floats, Indexes, Steps, bilstm
 from nlp.analysis.words import FEATURES, Word
-from nlp.document import CASES
 
 # How a word begins.
 INSIDE, STARTS_PHRASE, STARTS_BUNSETSU = range(3)
@@ -23,14 +23,12 @@ LINKS = "DPAI"
 # Where a phrase's argument of one case is.
 UNTAGGED, IN_CHILD, IN_PARENT, OMITTED_IN_TEXT, OMITTED_OUTSIDE = range(5)
 PLACES = 5
-# Learnt for their side effect alone: what each phrase of a pair is to the other.
-RELATIONS = (*CASES, "ガ２", "外の関係")
-
-EMBEDDING, WORD_STATE, PHRASE_STATE, PAIR, HIDDEN = 96, 64, 80, 96, 128
 PHRASE_LAYERS = 2
-DROPOUT = 0.25
-_DISTANCES = np.array([0, 0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7, 8])
-_FAINTEST_HEAD = 0.03
+# The class of each distance between two phrases; the last stands for all beyond it.
+DISTANCES = np.array([0, 0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7, 8])
+FAINTEST_HEAD = 0.03  # a head less likely than this is not listened to
+
+Vocabulary = NDArray[np.uint32]  # sorted hashes of features; the first, 0, is the unknown one
 
 
 class Pairs(NamedTuple):
@@ -45,111 +43,92 @@ class Reading(NamedTuple):
     """The network's scores for the phrases of a batch."""
 
     pairs: Pairs
-    pair_scores: Node  # as a head, then RELATIONS in each direction
-    head_chances: Floats
-    links: Node
-    places: Node  # PLACES for each case
+    heads: Floats  # of each pair
+    links: Floats
+    places: Floats  # PLACES for each case
 
 
 class Network:
-    def __init__(self, vocabulary: NDArray[np.uint32], weights: dict[str, Node]) -> None:
-        self.vocabulary = vocabulary  # sorted hashes of features; the first, 0, is the unknown one
-        self.weights = weights
+    """The last row of a layer's weights is its bias."""
 
-    @classmethod
-    def untrained(cls, vocabulary: NDArray[np.uint32], noise: np.random.Generator) -> Self:
-        word, phrase = 2 * WORD_STATE, 2 * PHRASE_STATE
-        layers = {
-            "boundary hidden": (word, 48),
-            "boundary": (48, 3),
-            "phrase": (2 * word + EMBEDDING, phrase),
-            "child": (phrase, PAIR),
-            "head": (phrase, PAIR),
-            "pair": (PAIR, 1 + 2 * len(RELATIONS)),
-            "judge": (phrase + 2 * PAIR, HIDDEN),
-            "link": (HIDDEN, len(LINKS)),
-            "place": (HIDDEN, PLACES * len(CASES)),
-        }
-        shapes: dict[str, tuple[int, ...]] = {name: (m + 1, n) for name, (m, n) in layers.items()}
-        shapes["word lstm"] = (2, 4, EMBEDDING + WORD_STATE + 1, WORD_STATE)
-        for layer in range(PHRASE_LAYERS):
-            shapes[f"phrase lstm {layer}"] = (2, 4, phrase + PHRASE_STATE + 1, PHRASE_STATE)
-        values = {name: noise.normal(0, s[-2] ** -0.5, s) for name, s in shapes.items()}
-        values["distance"] = noise.normal(0, 0.1, (2 * (_DISTANCES[-1] + 1), PAIR))
-        values["embedding"] = noise.normal(0, 0.05, (len(vocabulary), EMBEDDING))
-        return cls(vocabulary, {name: Node(v.astype(np.float32)) for name, v in values.items()})
+    def __init__(self, vocabulary: Vocabulary, weights: dict[str, Floats]) -> None:
+        self.vocabulary, self.weights = vocabulary, weights
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path) as file:
-            names = set(file) - {"vocabulary"}
-            return cls(file["vocabulary"], {n: Node(file[n].astype(np.float32)) for n in names})
+            weights = {name: file[name].astype(np.float32) for name in set(file) - {"vocabulary"}}
+            vocabulary = file["vocabulary"]
+        # A file from Darega 0.1.0 has neither a scale nor weights for turns.
+        weights["embedding"] *= weights.pop("embedding scale", 1)
+        weights.setdefault("turn", np.zeros_like(weights["embedding"][0]))
+        return cls(vocabulary, weights)
 
     def save(self, path: Path) -> None:
-        halved = {name: node.value.astype(np.float16) for name, node in self.weights.items()}
-        np.savez(path, allow_pickle=False, vocabulary=self.vocabulary, **halved)
+        """The embedding is most of the file, so it takes a byte a weight, and the rest take two."""
+        embedding = self.weights["embedding"]
+        scale = np.abs(embedding).max(1, keepdims=True).clip(0.01) / 127
+        arrays = {name: weights.astype(np.float16) for name, weights in self.weights.items()}
+        arrays["embedding"] = np.rint(embedding / scale).astype(np.int8)
+        arrays["embedding scale"] = scale.astype(np.float16)
+        np.savez(path, allow_pickle=False, vocabulary=self.vocabulary, **arrays)
 
-    def look_up(self, sentences: Sequence[Sequence[Word]]) -> tuple[Indexes, Indexes]:
-        """The embedding rows of each distinct word, and which of those each word is."""
-        distinct: dict[bytes, int] = {}
-        which = [distinct.setdefault(w.features, len(distinct)) for s in sentences for w in s]
-        hashes = np.frombuffer(b"".join(distinct), "<u4").reshape(-1, FEATURES)
-        rows = np.searchsorted(self.vocabulary, hashes, side="right") - 1
-        return np.where(self.vocabulary[rows] == hashes, rows, 0), np.array(which)
+    def embed(self, sentences: Sequence[Sequence[Word]], in_turn: NDArray[np.bool_]) -> Floats:
+        """A row for each word: the sum of its features. `in_turn` marks the words of dialogue."""
+        rows, which = look_up(self.vocabulary, sentences)
+        embedded: Floats = self.weights["embedding"][rows.T].sum(0)[which]
+        embedded[in_turn] += self.weights["turn"]
+        return embedded
 
-    def read_words(self, tape: Tape, embedded: Node, lengths: Indexes) -> tuple[Node, Node]:
+    def read_words(self, embedded: Floats, lengths: Indexes) -> tuple[Floats, Floats]:
         """Each word's state in its sentence, and its scores for how it begins."""
-        embedded = tape.dropout(embedded, DROPOUT)
-        states = bilstm(tape, embedded, Steps(lengths), self.weights["word lstm"])
-        states = tape.dropout(states, DROPOUT)
-        hidden = tape.relu(tape.linear(states, self.weights["boundary hidden"]))
-        return states, tape.linear(hidden, self.weights["boundary"])
+        states = bilstm(embedded, Steps(lengths), self.weights["word lstm"])
+        return states, self._layer("boundary", self._layer("boundary hidden", states).clip(0))
 
     def read_phrases(
-        self, tape: Tape, embedded: Node, words: Node, starts: Indexes, lengths: Indexes
+        self, embedded: Floats, words: Floats, starts: Indexes, lengths: Indexes
     ) -> Reading:
         """`starts` are the phrases' first words, and `lengths` the sentences' counts of phrases."""
-        weights, count = self.weights, len(starts)
-        lasts = np.append(starts[1:], len(words.value)) - 1
-        edges = tape.join(
-            tape.take((words, starts)),
-            tape.take((words, lasts)),
-            tape.dropout(tape.take((embedded, starts)), DROPOUT),
-        )
-        states, steps = tape.linear(edges, weights["phrase"]), Steps(lengths)
+        lasts = np.append(starts[1:], len(words)) - 1
+        states = self._layer("phrase", np.hstack([words[starts], words[lasts], embedded[starts]]))
+        steps = Steps(lengths)
         for layer in range(PHRASE_LAYERS):
-            read = bilstm(
-                tape, tape.dropout(states, DROPOUT), steps, weights[f"phrase lstm {layer}"]
-            )
-            states = tape.add(states, read)
-        states = tape.dropout(states, DROPOUT)
+            states += bilstm(states, steps, self.weights[f"phrase lstm {layer}"])
 
         pairs, distances = _pair_up(lengths)
-        together = tape.relu(
-            tape.take(
-                (tape.linear(states, weights["child"]), pairs.child),
-                (tape.linear(states, weights["head"]), pairs.head),
-                (weights["distance"], distances),
-            )
-        )
-        scores = tape.linear(together, weights["pair"])
-        chances = _head_chances(scores.value[:, 0], pairs)
+        together = self._layer("child", states).take(pairs.child, axis=0)
+        together += self._layer("head", states).take(pairs.head, axis=0)
+        together += self.weights["distance"].take(distances, axis=0)
+        np.maximum(together, 0, out=together)
+        heads = together @ self.weights["pair"][:-1, 0]
 
-        likely = np.flatnonzero(chances > _FAINTEST_HEAD)
-        heard = tape.join(
-            states,
-            tape.pool(together, likely, chances[likely], pairs.head[likely], count),
-            tape.pool(together, likely, chances[likely], pairs.child[likely], count),
-        )
-        hidden = tape.dropout(tape.relu(tape.linear(heard, weights["judge"])), DROPOUT)
-        links, places = tape.linear(hidden, weights["link"]), tape.linear(hidden, weights["place"])
-        return Reading(pairs, scores, chances, links, places)
+        probabilities = _head_probabilities(heads, pairs)
+        likely = np.flatnonzero(probabilities > FAINTEST_HEAD)
+        said = together[likely] * probabilities[likely, None]
+        from_children = _sum_into(said, pairs.head[likely], len(starts))
+        from_heads = _sum_into(said, pairs.child[likely], len(starts))
+        hidden = self._layer("judge", np.hstack([states, from_children, from_heads])).clip(0)
+        return Reading(pairs, heads, self._layer("link", hidden), self._layer("place", hidden))
+
+    def _layer(self, name: str, inputs: Floats) -> Floats:
+        outputs: Floats = inputs @ self.weights[name][:-1]
+        outputs += self.weights[name][-1]
+        return outputs
+
+
+def look_up(vocabulary: Vocabulary, sentences: Sequence[Sequence[Word]]) -> tuple[Indexes, Indexes]:
+    """The embedding rows of each distinct word, and which of those each word is."""
+    distinct: dict[bytes, int] = {}
+    which = [distinct.setdefault(w.features, len(distinct)) for s in sentences for w in s]
+    hashes = np.frombuffer(b"".join(distinct), "<u4").reshape(-1, FEATURES)
+    rows = np.searchsorted(vocabulary, hashes, side="right") - 1
+    return np.where(vocabulary[rows] == hashes, rows, 0), np.array(which)
 
 
 def softmax(scores: Floats) -> Floats:
-    chances: Floats = np.exp(scores - scores.max(-1, keepdims=True))
-    chances /= chances.sum(-1, keepdims=True)
-    return chances
+    probabilities: Floats = np.exp(scores - scores.max(-1, keepdims=True))
+    probabilities /= probabilities.sum(-1, keepdims=True)
+    return probabilities
 
 
 def _pair_up(lengths: Indexes) -> tuple[Pairs, Indexes]:
@@ -159,11 +138,20 @@ def _pair_up(lengths: Indexes) -> tuple[Pairs, Indexes]:
     first = np.cumsum(later) - later
     child = np.repeat(phrases, later)
     distance = np.arange(len(child)) - first[child] + 1
-    classes = 2 * _DISTANCES.take(distance, mode="clip") + (distance == later[child])
+    classes = 2 * DISTANCES.take(distance, mode="clip") + (distance == later[child])
     return Pairs(child, child + distance, first), classes
 
 
-def _head_chances(scores: Floats, pairs: Pairs) -> Floats:
+def _head_probabilities(scores: Floats, pairs: Pairs) -> Floats:
     odds = np.exp(scores.astype(np.float64))  # wide enough to need no shift
-    chances: Floats = (odds / np.bincount(pairs.child, odds)[pairs.child]).astype(scores.dtype)
-    return chances
+    shares: Floats = (odds / np.bincount(pairs.child, odds)[pairs.child]).astype(scores.dtype)
+    return shares
+
+
+def _sum_into(values: Floats, groups: Indexes, count: int) -> Floats:
+    """For each of `count` groups, the sum of its rows."""
+    width = values.shape[1]
+    sums = np.zeros((count, width), values.dtype)
+    # add.at is quick only on one dimension.
+    np.add.at(sums.ravel(), (groups[:, None] * width + np.arange(width)).ravel(), values.ravel())
+    return sums

@@ -1,144 +1,77 @@
-"""Find the sentences of text as people write it on the web."""
+"""Find a document's sentences, and tell those that count from its title and headings."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
+from nlp.analysis.boundaries import ENDS_SENTENCE, LINE_BREAK, split_sentences
+from nlp.analysis.markup import HIDDEN, mask_markup
 from nlp.document import RawDocument
 from nlp.questions.records import Span
 
-# Parsing is quadratic in a sentence's length, so a longer run is cut at a comma or a space.
-LONGEST_SENTENCE = 400
-# A bracket left open for longer than this is a slip or part of a face mark.
-_LONGEST_QUOTATION = 200
-_SHORTEST_WRAPPED_LINE = 15
-
-_OPENERS = "「『（(【〈《“［[｢"
-_CLOSERS = "」』）)】〉》”］]｣"
-_KIND = {mark: i for marks in (_OPENERS, _CLOSERS) for i, mark in enumerate(marks)}
-_KIND |= {"(": _KIND["（"], ")": _KIND["（"]}  # people mix the two widths
-_STOPS = "。｡！？!?‼⁉"
-_EMOJI = "♪♫\u2600-\u27bf\u2b50\U0001f300-\U0001faff"
-_DECORATION = rf"(?:[{_EMOJI}\ufe0f\u200d]|[（(][笑泣汗涙爆][）)])"
-_POLITE_END = "(?:です|ます|ません|でした|ました|ましょう|でしょう|ください|下さい)[かねよ]?"
-
-_MARK = re.compile(
-    rf"(?=[h{re.escape(_OPENERS + _CLOSERS)}{_STOPS}.．{_EMOJI}\s])(?:"
-    r"https?://[!#-'*-;=?-Z_a-z~]+"
-    rf"|(?P<opener>[{re.escape(_OPENERS)}])|(?P<closer>[{re.escape(_CLOSERS)}])"
-    rf"|(?P<stop>(?:[{_STOPS}]|(?<=[ぁ-ヿ一-鿿」』）])[.．](?![.．0-9A-Za-z０-９Ａ-Ｚａ-ｚ]))"
-    rf"[{_STOPS}]*{_DECORATION}*)"
-    rf"|(?P<emoji>(?<=[すただいるねよなうんぁー〜～]){_DECORATION}+[{_STOPS}]*)"
-    r"|(?P<space>\s+))"
+_HEADING = re.compile(
+    r"[^ぁ-ヿ一-鿿]+"  # a URL, a timestamp or a rule
+    r"|(?:#+\s|[■□◆◇▼]).{1,60}(?<!。)|【[^【】]+】"
+    r"|[^。！？!?]{0,50}(?:[ァ-ヿ一-鿿々0-9０-９A-Za-zＡ-ｚ]|らせ|について|はじめに|まとめ)[)）」』】]?"
 )
-_ENDS_POLITELY = re.compile(rf"{_POLITE_END}\Z")
-_ENDS_SENTENCE = re.compile(rf"(?:{_POLITE_END}|である|[{_EMOJI}])\Z")
-_ENDS_MIDWAY = re.compile(r"(?:[、，,､をがはにのと「『（]|ので|けど|[しっれめえ]て)\Z")
-_CARRIES_ON = re.compile(
-    r"[、，,をがはにのも](?![ぁ-ん])|[を、，]|と(?![てこきもりにあん])|って|など|なんて"
-)
-_AFTER_QUOTATION = re.compile(rf"[、，,をがはにのもとやでっな{_STOPS}]")
-_MARK_IN_NAME = re.compile(r"(?<=[a-zａ-ｚ])[!！][ァ-ヿ一-鿿A-ZＡ-Ｚ]")  # Yahoo!ニュース
-_CANNOT_START = re.compile(r"[、。，．」』）をんっゃゅょッャュョー]")
-_LIST_ITEM = re.compile(r"[・●○■□◆◇▼▲★☆※＊*#＃【①-⑳-]|\d{1,2}[.．)）]")
-_LINE_BREAK = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
-_LAST_PAUSE = re.compile(r".+[、，,\s]", re.DOTALL)
-_VISIBLE = re.compile(r"\S")
+_LINE_END = re.compile(rf"[ \t\u3000{HIDDEN}]*(?:{LINE_BREAK.pattern})")
+_STOP = re.compile("[。｡．！？!?]")
 
 
 def find_sentences(document: RawDocument, limit: int | None = None) -> list[Span]:
-    """The sentences to analyse: the title's, and the first `limit` of the rest, or all."""
-    title = split_sentences(document.text[: document.title_end])
-    return title + _body(document)[:limit]
+    """The sentences to analyse: all, or as far as the limit, which counts no title or heading."""
+    text = mask_markup(document.text)
+    sentences = _split_parts(text, document)
+    if limit is None or len(sentences) <= limit:
+        return sentences
+    beyond = next(islice(_counted(text, document, sentences), limit, None), None)
+    return sentences[:beyond]
 
 
 def count_cut_sentences(document: RawDocument, limit: int | None) -> int:
     """How many sentences a limit leaves unanalysed."""
-    return 0 if limit is None else len(_body(document)[limit:])
+    if limit is None:
+        return 0
+    text = mask_markup(document.text)
+    return len(list(_counted(text, document, _split_parts(text, document)))[limit:])
 
 
-def _body(document: RawDocument) -> list[Span]:
-    parts = [turn[1:] for turn in document.turns] or [(document.title_end, len(document.text))]
-    return [
-        Span(first + start, first + end)
-        for first, last in parts
-        for start, end in split_sentences(document.text[first:last])
-    ]
+def find_title_end(document: RawDocument, sentences: Sequence[Span]) -> int:
+    """Where the title ends, with any headings, dates and URLs that stand before the prose."""
+    text = mask_markup(document.text)
+    first = next(_counted(text, document, sentences), 0)
+    if first and _STOP.search(text, sentences[first].start):
+        return max(document.title_end, sentences[first - 1].end)
+    return document.title_end
 
 
-def split_sentences(text: str) -> list[Span]:
-    """The sentences in order. They hold all but the whitespace between them."""
+def _counted(text: str, document: RawDocument, sentences: Sequence[Span]) -> Iterator[int]:
+    """The numbers of the sentences that are neither in the title nor headings."""
+    for number, span in enumerate(sentences):
+        if span.start >= document.title_end and (document.turns or not _is_heading(text, span)):
+            yield number
+
+
+def _is_heading(text: str, span: Span) -> bool:
+    """Whether a sentence is a line to itself that is marked as one, or ends in a noun."""
+    if not _LINE_END.match(text, span.end):
+        return False
+    before = text[max(span.start - 200, 0) : span.start].rstrip(f" \t\u3000{HIDDEN}")
+    if before and not LINE_BREAK.match(before[-1]):
+        return False
+    line = text[span.start : span.end].replace(HIDDEN, "")
+    return bool(_HEADING.fullmatch(line)) and not ENDS_SENTENCE.search(line[-16:])
+
+
+def _split_parts(text: str, document: RawDocument) -> list[Span]:
+    """The sentences of the title, and of each turn or else of the rest."""
+    body = [(turn.start, turn.end) for turn in document.turns] or [(document.title_end, len(text))]
     sentences = []
-    for start, end in pairwise([0, *_boundaries(text), len(text)]):
-        while visible := _VISIBLE.search(text, start, end):
-            start, cut = visible.start(), end
-            if end - start > LONGEST_SENTENCE:
-                pause = _LAST_PAUSE.match(text, start, start + LONGEST_SENTENCE)
-                cut = pause.end() if pause else start + LONGEST_SENTENCE
-            sentences.append(Span(start, start + len(text[start:cut].rstrip())))
-            start = cut
+    for first, last in [(0, document.title_end), *body] if document.title_end else body:
+        part = text[first:last]
+        offsets: Sequence[int] = range(first, last)
+        if HIDDEN in part:
+            offsets = [offset for offset in offsets if text[offset] != HIDDEN]
+            part = part.replace(HIDDEN, "")
+        sentences += [Span(offsets[s], offsets[e - 1] + 1) for s, e in split_sentences(part)]
     return sentences
-
-
-def _boundaries(text: str) -> list[int]:
-    """Offsets where a sentence may end, less those that a closing bracket later encloses."""
-    boundaries: list[int] = []
-    opened: dict[int, list[int]] = {}
-    line_ends = set(_line_ends(text))
-    for mark in _MARK.finditer(text):
-        start, end = mark.span()
-        if mark.lastgroup == "opener":
-            opened.setdefault(_KIND[mark[0]], []).append(start)
-        elif mark.lastgroup == "closer":
-            after_stop = boundaries[-1:] == [start]
-            openers = opened.get(_KIND[mark[0]])
-            if openers and start - (opener := openers.pop()) <= _LONGEST_QUOTATION:
-                while boundaries and boundaries[-1] > opener:
-                    boundaries.pop()
-                # Only a quotation that began the sentence can be all of it.
-                after_stop &= opener - (boundaries[-1] if boundaries else 0) <= 2
-            elif after_stop:
-                boundaries.pop()
-            if after_stop and not _AFTER_QUOTATION.match(text, end):
-                boundaries.append(end)
-        elif mark.lastgroup == "space":
-            if len(_LINE_BREAK.findall(mark[0])) > 1:
-                opened.clear()
-                boundaries.append(end)
-            elif start in line_ends or _ENDS_POLITELY.search(text, max(start - 6, 0), start):
-                boundaries.append(end)
-        elif mark.lastgroup and _stops_sentence(text, start, end):
-            boundaries.append(end)
-    return boundaries
-
-
-def _stops_sentence(text: str, start: int, end: int) -> bool:
-    if text[start] in "。｡.．":
-        return True
-    return not (_MARK_IN_NAME.match(text, start) or _CARRIES_ON.match(text, end))
-
-
-def _line_ends(text: str) -> Iterator[int]:
-    """The ends of the lines that finish a sentence, as against those that were wrapped."""
-    lines, start = [], 0
-    for line_break in _LINE_BREAK.finditer(text):
-        lines.append((start, text[start : line_break.start()].rstrip()))
-        start = line_break.end()
-    lines.append((start, text[start:]))
-    above = ""
-    for (start, line), (_, below) in pairwise(lines):
-        if not _is_wrapped(above, line, below.lstrip()):
-            yield start + len(line)
-        above = line
-
-
-def _is_wrapped(above: str, line: str, below: str) -> bool:
-    if _LIST_ITEM.match(below):
-        return False
-    if _CANNOT_START.match(below) or _ENDS_MIDWAY.search(line[-2:]):
-        return True
-    if len(line) < _SHORTEST_WRAPPED_LINE or _ENDS_SENTENCE.search(line[-6:]):
-        return False
-    # Wrapped lines fill one width, and belong to prose that has full stops.
-    fills_width = len(line) >= max(len(above), len(below)) - 3
-    return fills_width and any(mark in line or mark in below for mark in "。、．，")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from nlp.document import Morpheme, Phrase
 from nlp.questions.nouns import acts_as_noun
-from nlp.questions.predicates import Predicate, skip_marks
+from nlp.questions.predicates import Predicate, is_one_word, skip_marks
 
 _COMES_BEFORE = {
     "ガ": {"を", "に", "へ", "と", "で", "から", "まで", "より", "も", "でも", "しか", "など"},
@@ -40,6 +40,8 @@ def place_blank(phrases: Sequence[Phrase], predicate: Predicate, case: str) -> i
         if not _comes_before(phrases[start:first], predicate, first == predicate.first, case):
             break
         first = start
+    while first > lowest and is_one_word(phrases[first - 1], phrases[first]):
+        first -= 1
     morphemes = [m for phrase in phrases[first : predicate.first] for m in phrase.morphemes]
     morphemes += predicate.morphemes
     return morphemes[skip_marks(morphemes)].start

@@ -1,10 +1,12 @@
 """Find the noun phrases of a document, from which options are chosen."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from nlp.document import Document, Morpheme, Phrase
+from nlp.questions.predicates import is_set_phrase, skip_marks
 
 _NOUN_POS = {"名詞", "未定義語"}
 _NOUN_SUBPOS = {"名詞性名詞接尾辞", "名詞性名詞助数辞", "名詞性特殊接尾辞", "名詞性述語接尾辞"}
@@ -28,7 +30,28 @@ _LIGHT_NOUNS = {
     "ため",
 }
 # Alone, these join clauses and name nothing.
-_CONNECTIVES = {"よう", "ほど", "くらい", "ぐらい", "ため", "為", "際", "頃", "とおり", "まま"}
+_NAMES_NOTHING = re.compile(
+    "よう|ほど|くらい|ぐらい|ため|為|際|頃|とおり|まま|.*ので|もん|わけ|はず"
+)
+_FRAGMENT = re.compile(
+    "[ぁ-ゟー〜～]|[ぁ-ゟ]{0,2}[ぁぃぅぇぉっー〜～]+|[ぁぃぅぇぉっゃゅょんー].*|かな|かも|[\\W_]+"
+)
+_ADVERBIAL = {"時相名詞", "副詞的名詞", "形式名詞", "名詞形態指示詞", "名詞性名詞助数辞"}
+_ACTIONS = {
+    "購入",
+    "発売",
+    "登場",
+    "入荷",
+    "採用",
+    "使用",
+    "オープン",
+    "開催",
+    "誕生",
+    "完成",
+    "到着",
+    "搭載",
+}
+_PRONOUNS = {"私", "わたし", "僕", "俺", "あなた", "あと", "今", "何", "みんな", "全部"}
 _BREAKS_COMPOUND = {"括弧始", "括弧終", "読点", "句点"}
 
 
@@ -40,41 +63,90 @@ class Noun(NamedTuple):
     phrase: int  # its head's
     head: Morpheme
     marker: str  # what follows the head: は, を, には, a copula, or nothing
-    is_event: bool  # a sentence's own predicate, of which the next may say 簡単です or ためです
+    is_event: bool  # a sentence's main predicate, of which the next may say 簡単です or ためです
 
 
 def find_nouns(document: Document) -> list[Noun]:
     """At most one for each bunsetsu, in order: its compound noun without particles and marks."""
-    phrases, nouns, previous = document.phrases, list[Noun](), 0
+    phrases, nouns = document.phrases, list[Noun]()
     firsts = [index for index, phrase in enumerate(phrases) if phrase.starts_bunsetsu]
-    for first, end in pairwise([*firsts, len(phrases)]):
-        modifier, previous = phrases[previous].morphemes[0], first
-        ends_sentence = phrases[end - 1].parent is None
+    for number, (first, end) in enumerate(pairwise([*firsts, len(phrases)])):
         found = _find_head(phrases, first, end)
-        if not (chosen := found or (ends_sentence and _find_last_verb(phrases, end - 1))):
+        marker = _marker(phrases[found[0]].morphemes[found[1] + 1 :]) if found else ""
+        if not found or marker == "動詞":
+            nouns += _event(document, first, end)
             continue
-        index, position = chosen
-        morphemes = phrases[index].morphemes
-        head, marker = morphemes[position], _marker(morphemes[position + 1 :])
-        is_event = marker == "動詞" or not found
-        if is_event and not ends_sentence:
-            continue
-        start = phrases[first].morphemes[0].start
-        if start < head.start and found:
-            start = _compound_start(phrases[first : index + 1], head)
-        elif (
-            head.surface in _LIGHT_NOUNS
-            and first
-            and phrases[first - 1].parent == first
-            and modifier.pos != "特殊"
-            and not (nouns and nouns[-1].end > modifier.start)
-        ):
-            start = modifier.start
+        index, position = _before_action(phrases, first, found) if not marker else found
+        head = phrases[index].morphemes[position]
+        start = _compound_start(phrases[first : index + 1], head)
+        if nouns and _continues(nouns[-1], start, phrases[first].morphemes[0]):
+            start = nouns.pop().start
+        elif start == head.start and head.surface in _LIGHT_NOUNS and number:
+            modifier = phrases[firsts[number - 1]].morphemes[0]
+            is_free = not (nouns and nouns[-1].end > modifier.start)
+            if phrases[first - 1].parent == first and modifier.pos != "特殊" and is_free:
+                start = modifier.start
         stop = head.end - _includes_no(head)
-        wording, sentence = "".join(document.text[start:stop].split()), phrases[index].sentence
-        if wording not in _CONNECTIVES:
-            nouns.append(Noun(start, stop, wording, sentence, index, head, marker, is_event))
-    return nouns
+        wording = _wording(document, start, stop)
+        if not _NAMES_NOTHING.fullmatch(wording) and not _is_adjective(phrases[index], position):
+            nouns.append(
+                Noun(start, stop, wording, phrases[index].sentence, index, head, marker, False)
+            )
+    return [noun for noun in nouns if not _is_fragment(noun)]
+
+
+def _before_action(phrases: Sequence[Phrase], first: int, head: tuple[int, int]) -> tuple[int, int]:
+    """The noun of a sentence that ends as headlines do: 仙台店 in 仙台店オープン。"""
+    index, position = head
+    phrase = phrases[index]
+    if phrase.parent is None and phrase.morphemes[position].lemma in _ACTIONS:
+        return _find_head(phrases, first, index) or head
+    return head
+
+
+def _event(document: Document, first: int, end: int) -> list[Noun]:
+    """A bunsetsu's predicate, if it ends its sentence or all but a word like ちょうだい or 思う."""
+    phrases = document.phrases
+    parent = phrases[end - 1].parent
+    if parent is not None and not (parent == end and phrases[parent].parent is None):
+        return []
+    conjugated = [m for m in phrases[end - 1].morphemes if m.conjugation_form != "*"]
+    if not conjugated or (parent is not None and not any(m.pos == "動詞" for m in conjugated)):
+        return []
+    words = [m for phrase in phrases[first:end] for m in phrase.morphemes]
+    head = conjugated[-1]
+    start = min(words[skip_marks(words)].start, head.start)
+    if is_set_phrase(document, start):
+        return []
+    wording = _wording(document, start, head.end)
+    return [Noun(start, head.end, wording, phrases[first].sentence, end - 1, head, "", True)]
+
+
+def _wording(document: Document, start: int, end: int) -> str:
+    return "".join(document.text[start:end].split())
+
+
+def _continues(noun: Noun, start: int, word: Morpheme) -> bool:
+    """Whether a bunsetsu that starts with this word goes on with a name that the parse divided."""
+    if noun.is_event or not noun.end == start == word.start:
+        return False
+    head = noun.head
+    if word.pos == "接尾辞" or head.subpos == "数詞":
+        return True
+    if word.subpos in ("数詞", "時相名詞"):  # 3月11日午前 is one, but 女子4人 need not be
+        return head.subpos in ("名詞性名詞助数辞", "時相名詞") or head.surface.isascii()
+    is_adverbial = head.subpos in _ADVERBIAL or head.lemma in _PRONOUNS
+    return not is_adverbial and head.pos == word.pos == "名詞" and word.subpos not in _ADVERBIAL
+
+
+def _is_adjective(phrase: Phrase, position: int) -> bool:
+    """Whether a noun is only the stem of one, as in 基本的."""
+    return any(m.lemma == "的だ" for m in phrase.morphemes[position + 1 : position + 2])
+
+
+def _is_fragment(noun: Noun) -> bool:
+    """Whether it is what the dictionary makes of an ending or a sound: ー, な, うねっ."""
+    return bool(_FRAGMENT.fullmatch(noun.wording))
 
 
 def acts_as_noun(phrase: Phrase, position: int) -> bool:

@@ -20,9 +20,18 @@ _AUXILIARY = re.compile(
     r"|(?:(?<=なければ)|(?<=なくては)|(?<=ないと)|(?<=ては))(?:ならな|なりませ|いけな|いけませ)"
     r"|(?<=かも)(?:しれ|知れ)|(?<=ざるを)[得え]"
 )
+# Greetings, and verbs that have become particles or conjunctions.
+_SET_PHRASE = re.compile(
+    r"(?:ありがと|有り?難う|おはよう|お早う|おめでと|こんにち|こんばん|(?:はじ|初)めまして"
+    r"|すみません|すいません|ごめん|お久しぶり|お疲れ(?:様|さま)|いらっしゃいませ(?!ん)|おやすみなさい"
+    r"|どういたしまして|なるほど|さようで|ちょうだい|任意で(?![すあし]))"
+    r"|(?<=に)(?:よ(?:ると|れば|りますと)|[せ]よ|しろ)|(?<=とは)(?:いえ|言え)(?![なまるずば])"
+    r"|(?<=そう)(?:いえ|言え)ば|そう(?:いえば|言えば|しましたら|したら)"
+)
 # These say nothing without the phrase before them: 対象とする, 気をつける.
 _LIGHT_VERBS = {"する", "なる"}
 _IDIOM_STARTS = {"気を", "気に", "手に", "身に", "目に", "口に", "役に"}
+_VERB_STEM = ("動詞", "基本連用形")
 _LONGEST_COMPOUND = 8  # phrases to either side
 
 
@@ -40,8 +49,6 @@ def find_predicates(document: Document, cases: Sequence[str]) -> Iterator[Predic
     for index, phrase in enumerate(phrases):
         if not phrase.omitted or index < free or wanted.isdisjoint(phrase.omitted):
             continue
-        if phrase.start < document.title_end:
-            continue
         if any(_continued_until(document, i) >= index for i in range(max(index - 2, 0), index)):
             continue  # the subject is that of the predicate which this one continues
         first = last = index
@@ -57,17 +64,42 @@ def find_predicates(document: Document, cases: Sequence[str]) -> Iterator[Predic
         yield Predicate(index, first, span, morphemes, needs_complement=is_light and first > 0)
 
 
+def is_worth_asking(document: Document, predicate: Predicate) -> bool:
+    start = predicate.span.start
+    return start >= document.title_end and not is_set_phrase(document, start)
+
+
+def is_set_phrase(document: Document, start: int) -> bool:
+    """Whether the words from this offset look like a predicate but have no subject to name."""
+    return bool(_SET_PHRASE.match(document.text, start))
+
+
 def is_state(phrase: Phrase) -> bool:
     """Whether a predicate is an adjective or a noun, rather than a verb."""
     return all(morpheme.pos != "動詞" for morpheme in phrase.morphemes[:3])
 
 
+def is_one_word(phrase: Phrase, following: Phrase) -> bool:
+    """Whether two phrases may be parts of one word, such as 夏・休み or 戻し・入れる."""
+    last, first = phrase.morphemes[-1], following.morphemes[0]
+    if last.end < first.start or phrase.sentence != following.sentence:
+        return False
+    if last.pos == "接頭辞" or first.pos in ("接尾辞", "助詞", "助動詞", "判定詞"):
+        return last.pos != "特殊"
+    if first.pos not in ("名詞", "動詞", "形容詞", "副詞"):
+        return False
+    is_stem = last.conjugation_form == "語幹" or (last.pos, last.conjugation_form) == _VERB_STEM
+    return is_stem or (last.pos == "名詞" and last.subpos not in ("形式名詞", "副詞的名詞"))
+
+
 def _joins_compound(phrases: Sequence[Phrase], index: int) -> bool:
-    """Whether a phrase makes one word with the phrase before it, as in 一括登録する."""
-    before = phrases[index - 1].morphemes[-1]
+    """Whether a predicate's phrase makes one word with the phrase before it: 一括登録する."""
+    before, first = phrases[index - 1].morphemes[-1], phrases[index].morphemes[0]
+    if (before.pos, before.conjugation_form) == _VERB_STEM and first.pos == "動詞":
+        return before.end == first.start and not phrases[index - 1].omitted  # 動き回る
     return not (
         phrases[index].starts_bunsetsu
-        or before.pos in ("副詞", "助詞", "動詞")
+        or before.pos in ("副詞", "助詞", "動詞", "感動詞", "接続詞")
         or before.subpos in ("時相名詞", "読点", "名詞形態指示詞")
     )
 
@@ -100,14 +132,20 @@ def _trim(morphemes: list[Morpheme]) -> list[Morpheme]:
 def _trails(last: Morpheme, before: Morpheme) -> bool:
     if last.pos in ("特殊", "助詞", "接続詞", "感動詞") or last.surface == "ので":
         return True
+    if last.surface in ("の", "ん") and last.pos == "名詞":
+        return True
     # The dictionary makes words of drawn-out endings, as in ですよねぇ.
     return before.subpos == "終助詞" and last.conjugation_form == "*"
 
 
+def _leads(first: Morpheme, after: Morpheme) -> bool:
+    return first.pos == "特殊" or (first.pos == "感動詞" and after.pos not in ("接尾辞", "判定詞"))
+
+
 def skip_marks(morphemes: Sequence[Morpheme]) -> int:
-    """How many morphemes at the start are bullets, or brackets that do not close among them."""
+    """How many morphemes at the start are bullets, cries, or brackets that stay open."""
     skipped = 0
-    while skipped < len(morphemes) - 1 and morphemes[skipped].pos == "特殊":
+    while skipped < len(morphemes) - 1 and _leads(morphemes[skipped], morphemes[skipped + 1]):
         if morphemes[skipped].subpos == "括弧始" and any(m.subpos == "括弧終" for m in morphemes):
             break
         skipped += 1

@@ -9,8 +9,8 @@ import numpy as np
 
 from nlp.document import CASES, Document
 from nlp.questions.build import draft_questions
-from nlp.questions.ranking import Weights, describe_noun, describe_places
-from nlp.tags import arguments, phrases_by_offset
+from nlp.questions.ranking import Features, Weights
+from nlp.tags import Coreference, arguments, phrases_by_offset, referent_of
 
 RAREST_FEATURE = 8
 PENALTY = 1.0
@@ -30,14 +30,19 @@ def save_ranking(weights: Weights, path: Path) -> None:
 
 def _rows(expert: Document, document: Document, case: str) -> Iterator[tuple[list[str], bool]]:
     """The features of every noun that a question could offer, and whether it is an answer."""
-    under, phrases = phrases_by_offset(expert), document.phrases
-    for _, predicate, _, nouns in draft_questions(document, [case]):
-        phrase = phrases[predicate.phrase]
+    under, features, coreference = (
+        phrases_by_offset(expert),
+        Features(document),
+        Coreference(expert),
+    )
+    for draft in draft_questions(document, [case]):
+        phrase = document.phrases[draft.predicate.phrase]
         covered = (expert.phrases[index] for index in set(under[phrase.start : phrase.end]))
-        answers = {tag.phrase for tagged in covered for tag in arguments(tagged, case)}
-        places = describe_places(phrases, nouns, predicate.phrase)
-        for noun, place in zip(nouns, places, strict=True):
-            yield [*describe_noun(phrases, noun), *place], under[noun.end - 1] in answers
+        tagged = [referent_of(tag) for other in covered for tag in arguments(other, case)]
+        answers = coreference.mentions(tagged)
+        pairs = features.of_pairs(draft.nouns, draft.predicate)
+        for noun, of_pair in zip(draft.nouns, pairs, strict=True):
+            yield [*features.of_noun(noun), *of_pair], under[noun.end - 1] in answers
 
 
 def _fit(rows: Sequence[tuple[list[str], bool]]) -> dict[str, float]:
@@ -48,7 +53,9 @@ def _fit(rows: Sequence[tuple[list[str], bool]]) -> dict[str, float]:
     # The first, empty name stands for every feature that is too rare to weigh.
     names = sorted({""} | {feature for feature, count in counts.items() if count >= RAREST_FEATURE})
     numbers = {name: number for number, name in enumerate(names)}
-    columns = np.array([[numbers.get(feature, 0) for feature in features] for features, _ in rows])
+    columns = np.zeros((len(rows), max(len(features) for features, _ in rows)), np.intp)
+    for row, (features, _) in zip(columns, rows, strict=True):
+        row[: len(features)] = [numbers.get(feature, 0) for feature in features]
     answers = np.array([answer for _, answer in rows])
     weights, squares = np.zeros(len(names)), np.full(len(names), 1e-8)
     for _ in range(STEPS):

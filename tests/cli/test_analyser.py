@@ -13,6 +13,7 @@ from nlp.analysis.network import Network
 from nlp.document import RawDocument
 from nlp.problems import InputError
 from tests.nlp.formats.knp_samples import wind
+from tests.nlp.tiny_models import write_encoder
 
 
 def tagged(name):
@@ -31,18 +32,52 @@ def corpus(tmp_path):
     return tmp_path
 
 
-def train(corpus, out, epochs=1):
-    arguments = ["train", str(corpus), "--out", str(out), "--epochs", str(epochs)]
-    return CliRunner().invoke(app, arguments, catch_exceptions=False)
+def train(corpus, out, *options, epochs=1):
+    arguments = ["train", corpus, "--out", out, "--epochs", epochs, *options]
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
 def test_learns_what_the_corpus_shows(corpus):
     train(corpus, corpus / "out", epochs=40)
-    network = Network.load(corpus / "out" / "network.npz")
-    [document] = analyse([RawDocument("d", "風が吹く。木を揺らす。")], network=network)
-    assert [phrase.omitted for phrase in document.phrases] == [(), (), (), ("ガ",)]
+    assert omitted_by(corpus / "out", "風が吹く。木を揺らす。") == [(), (), (), ("ガ",)]
     ranking = json.loads((corpus / "out" / "ranking.json").read_text(encoding="utf-8"))["ガ"]
     assert ranking["word 風"] > 0 > ranking["word 木"]
+
+
+def omitted_by(weights, text):
+    network = Network.load(weights / "network.npz")
+    return [p.omitted for p in analyse([RawDocument("d", text)], network=network)[0].phrases]
+
+
+def test_learns_from_marks_of_the_train_split_alone(corpus):
+    def marked(omitted, split):
+        predicates = [{"start": 2, "end": 4, "omitted": omitted}]
+        return json.dumps({"text": "雪を見る。", "predicates": predicates, "split": split}) + "\n"
+
+    (corpus / "marks.jsonl").write_text(marked(False, "train") * 12 + marked(True, "dev") * 40)
+    train(corpus, corpus / "out", "--marked", corpus / "marks.jsonl", epochs=60)
+    assert omitted_by(corpus / "out", "木を揺らす。雪を見る。") == [(), ("ガ",), (), ()]
+
+
+def test_a_mark_outside_its_text_is_refused(corpus):
+    record = {"text": "見る。", "predicates": [{"start": 2, "end": 9, "omitted": True}]}
+    (corpus / "marks.jsonl").write_text(json.dumps(record))
+    with pytest.raises(InputError, match=r"marks\.jsonl:1"):
+        train(corpus, corpus / "out", "--marked", corpus / "marks.jsonl")
+
+
+def test_learns_from_a_teacher(corpus, monkeypatch):
+    monkeypatch.setattr("nlp.analysis.training.recipe.TEACHER_EPOCHS", 30)
+    write_encoder(corpus / "encoder")
+    (corpus / "more.txt").write_text("A：風が吹くね\nB：木を揺らすよ\nA：うん", encoding="utf-8")
+    options = ["--teacher", corpus / "encoder", "--unlabelled", corpus / "more.txt"]
+    train(corpus, corpus / "out", *options, epochs=40)
+    assert omitted_by(corpus / "out", "風が吹く。木を揺らす。") == [(), (), (), ("ガ",)]
+
+
+def test_unlabelled_text_needs_a_teacher(corpus):
+    result = train(corpus, corpus / "out", "--unlabelled", corpus / "id" / "train.id")
+    assert (result.exit_code, (corpus / "out").exists()) == (2, False)
 
 
 def test_the_variable_chooses_the_weights(corpus):

@@ -6,9 +6,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from nlp.analysis.builtin import analyse
+from nlp.analysis.markup import HIDDEN, mask_markup
 from nlp.analysis.weights import SHIPPED
 from nlp.document import CASES, RawDocument
 from nlp.formats.corpora import read_corpus
+from nlp.formats.dialogue import write_turns
 from tests.nlp.messy_text import messy_text
 
 
@@ -62,6 +64,62 @@ def test_a_word_wrapped_over_two_lines_stays_one_phrase():
     assert document.phrases[-1].omitted == ("ガ",)
 
 
+def reading_of(document):
+    """What the analyser made of a text, whatever its offsets and wherever markup divided a word."""
+    return [
+        ("".join(m.surface for m in p.morphemes), p.sentence, p.parent, p.omitted)
+        for p in document.phrases
+    ]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "｜長老《ちょうろう》は山《やま》を見《み》た。水を［＃「水を」に傍点］飲んだ。",
+        "|長老《エルダー》は山(やま)を《《見た》》。[[rb:水 > みず]]を飲んだ。",
+        '<p class="a">長老は<ruby>山<rp>(</rp><rt>やま</rt></ruby>を見た。'
+        "<br/>&quot;水&#34;を飲んだ。</p>",
+        "[長老](https://example.com/a)は**山**を見た。![図](a.png)水を飲\u200bんだ。",
+        "⻑⽼は⼭を⾒た。⽔を飲んだ。",
+        "長老は山を見た．水を飲んだ．",
+        f"{'-' * 30}\n【テキスト中に現れる記号について】\n《》：ルビ\n{'-' * 30}\n"
+        "長老は山を見た。水を飲んだ。\n\n底本：「山の話」\n入力：某",
+    ],
+)
+def test_ruby_markup_and_look_alikes_change_nothing_but_offsets(written):
+    document = analysed(written)
+    assert reading_of(document) == reading_of(analysed("長老は山を見た。水を飲んだ。"))
+    assert document.text == written
+    assert document.phrases[-1].start == written.index("飲")
+
+
+@pytest.mark.parametrize("text", ["映画《タイタニック》を見た。", "値が a<x かつ c>d になる。"])
+def test_brackets_that_are_no_markup_stay(text):
+    assert mask_markup(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("ありがとね。", "ありがと"),
+        ("雨じゃないですねー", "です"),
+        ("調べましょうか？", "ましょう"),
+        ("寝た(^_^;)", "(^_^;)"),
+    ],
+)
+def test_words_of_conversation_are_whole(text, word):
+    assert word in [m.surface for phrase in analysed(text).phrases for m in phrase.morphemes]
+
+
+def test_speakers_names_change_nothing():
+    def dialogue(first, second):
+        text, turns = write_turns([(first, "何を買いますか"), (second, "傘を買いました")])
+        return analyse([RawDocument("d", text, turns)])[0]
+
+    assert reading_of(dialogue("A", "B")) == reading_of(dialogue("笑う人", "店員が"))
+    assert list(omissions(dialogue("A", "店員が"))) == ["買いますか", "買いました"]
+
+
 @given(messy_text | st.text(st.characters()))
 @example(" \n　")
 @example("\0本を\ud800読んだ")
@@ -70,7 +128,8 @@ def test_a_word_wrapped_over_two_lines_stays_one_phrase():
 def test_any_text_gives_exact_offsets_and_a_tree(text):
     phrases = analysed(text, cases=CASES).phrases
     morphemes = [morpheme for phrase in phrases for morpheme in phrase.morphemes]
-    assert "".join(text[m.start : m.end] for m in morphemes) == "".join(text.split())
+    words = "".join(text[m.start : m.end] for m in morphemes)
+    assert "".join(words.split()) == "".join(mask_markup(text).replace(HIDDEN, "").split())
     assert all(a.start < a.end <= b.start for a, b in pairwise(morphemes))
     assert all(m.surface and m.lemma and m.reading for m in morphemes)
     assert all(phrase.morphemes for phrase in phrases)

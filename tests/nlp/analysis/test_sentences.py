@@ -2,7 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nlp.analysis.sentences import LONGEST_SENTENCE, split_sentences
+from nlp.analysis.boundaries import LONGEST_SENTENCE, split_sentences
+from nlp.analysis.sentences import count_cut_sentences, find_sentences, find_title_end
+from nlp.document import RawDocument
+from nlp.formats.dialogue import write_turns
 
 
 def sentences_of(text):
@@ -25,6 +28,11 @@ def sentences_of(text):
         "お知らせ\n|明日は休みます\r\n|・本店\n|・支店",
         "駅前に新しくできた店で、\n昼ご飯を\n食べました。",
         "昨日は朝から雨が降っていたので、図書\n館で一日じゅう本を読んで過ごしていま\nした。|楽しかった。",
+        "席を取りました(^o^)|妹と行きます(*^_^*)|楽しみ(´・ω・`)|遅れるかもm(_ _)m|では",
+        "寝坊した(笑)|走ったwww|間に合った…|疲れました☆|もう寝るね 笑 |おやすみ",
+        "モーニング娘。の曲と、えっと…その、図1(a)と(株)山田の話(UTC+9)です。",
+        "手法を述べる．|CRFを使う[3]．|精度は95%．|2割が誤り．|値は3．14だった．|資料.pdfを見よ．",
+        "https://example.com/news/2012/03/04/12345\n|駅前の店で、新しい傘が発売されました。",
         "段落は、\n\n|ここで変わる。",
     ],
 )
@@ -39,9 +47,52 @@ def test_cuts_an_endless_sentence_at_commas():
     assert all(sentence.endswith("、") for sentence in sentences)
 
 
-@given(st.text("あたす。！.「」（)、 　\n\r\0😀h", max_size=60), st.sampled_from([1, 40]))
+@given(st.text("あたす。！.「」（)、 　\n\r\0😀h^w…", max_size=60), st.sampled_from([1, 40]))
 def test_sentences_hold_all_the_text_once(piece, repeats):
     text = piece * repeats
     sentences = sentences_of(text)
     assert "".join("".join(sentences).split()) == "".join(text.split())
     assert all(0 < len(s) <= LONGEST_SENTENCE and s == s.strip() for s in sentences)
+
+
+def found(text, limit=None, **fields):
+    return [
+        text[start:end] for start, end in find_sentences(RawDocument("d", text, **fields), limit)
+    ]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "https://example.com/a/1/",
+        "2021-05-06 09:30",
+        "2021年5月6日(木)",
+        "傘を買った話",
+        "# 雨が降る",
+        "【急募】",
+    ],
+)
+def test_a_heading_is_no_sentence_to_count(heading):
+    text = f"{heading}\n朝だ。起きた。\n{heading}\n歩いた。着いた。"
+    document = RawDocument("d", text)
+    assert found(text, 3) == [heading, "朝だ。", "起きた。", heading, "歩いた。"]
+    assert count_cut_sentences(document, 3) == 1
+    assert find_title_end(document, find_sentences(document)) == len(heading)
+
+
+@pytest.mark.parametrize(
+    "text", ["公園に行った\n楽しかった。また行く。", "昨日買った傘\nもう壊れた"]
+)
+def test_a_missing_full_stop_makes_no_title(text):
+    document = RawDocument("d", text)
+    assert find_title_end(document, find_sentences(document)) == 0
+
+
+def test_a_title_that_the_file_names_does_not_count():
+    text = "傘を買った。\n朝だ。起きた。"
+    assert found(text, 1, title_end=6) == ["傘を買った。", "朝だ。"]
+
+
+def test_a_turn_ends_a_sentence_and_leaves_out_its_speaker():
+    text, turns = write_turns([("A", "昨日は駅で、"), ("B", "え？ 誰と"), ("A", "兄と")])
+    assert found(text, turns=turns) == ["昨日は駅で、", "え？", "誰と", "兄と"]

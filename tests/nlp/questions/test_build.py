@@ -7,8 +7,11 @@ from hypothesis import strategies as st
 from nlp.analysis.builtin import analyse
 from nlp.document import CASES, RawDocument
 from nlp.formats.corpora import read_corpus
+from nlp.formats.dialogue import write_turns
 from nlp.formats.knp.reader import read_knp
-from nlp.questions.build import MOST_PHRASES, SHOWN_SENTENCES, build_questions
+from nlp.questions.build import MOST_PHRASES, build_questions
+from nlp.questions.context import LONGEST_CONTEXT
+from nlp.questions.nouns import find_nouns
 from nlp.questions.records import FIXED_OPTIONS
 from tests.nlp.messy_text import messy_text
 
@@ -54,7 +57,8 @@ def assert_sound(document, questions):
         shown, predicate, phrase = question.shown, question.predicate, question.phrase
         options = question.options[: -len(FIXED_OPTIONS)]
         assert question.options[len(options) :] == FIXED_OPTIONS
-        assert question.wording
+        assert document.text[: predicate.end].endswith(question.wording)
+        assert 0 <= question.doubt < 1
         assert shown.start <= question.blank <= predicate.start < predicate.end <= shown.end
         spans = [(option.start, option.end) for option in options]
         assert spans == sorted(spans)
@@ -71,27 +75,18 @@ def assert_sound(document, questions):
 @pytest.mark.parametrize(
     ("marked", "wording"),
     [
-        ("閣議の報告から*させていただきます。", "させていただく"),
-        ("予告なしに*変更される場合があります。", "変更される"),
-        ("本を*読んで、寝た。", "読む"),
-        ("本を*読みました！", "読んだ"),
-        ("海へ*行きました。", "行った"),
-        ("酒を*飲みませんでした。", "飲まなかった"),
-        ("カードを*使えませんので、", "使えない"),
-        ("何も*言わずに帰った。", "言わない"),
-        ("ご来店を*お待ちしております。", "お待ちしている"),
-        ("とても*楽しかったです。", "楽しかった"),
-        ("京都の「老舗*旅館」です。", "老舗旅館だ"),
-        ("初心者を対象に*します。", "対象にする"),
-        ("風邪に気を*つけて、", "気をつける"),
-        ("相談に*応じました。", "応じた"),
-        ("結構*大事ですよねぇ。", "大事だ"),
-        ("昨日パンを*買ったのですが、", "買った"),
-        ("重くなく*つけやすいです。", "つけやすい"),
-        ("記念撮影も*おまかせ！", "おまかせする"),
+        ("閣議の報告から*させていただきます。", "させていただきます"),
+        ("本を*読んで、寝た。", "読んで"),
+        ("酒を*飲みませんでした。", "飲みませんでした"),
+        ("カードを*使えませんので、", "使えません"),
+        ("昔は野球を*やってたし。", "やってたし"),
+        ("最近は*見かけないですねー。", "見かけないです"),
+        ("初心者を対象に*します。", "対象にします"),
+        ("風邪に気を*つけて、", "気をつけて"),
+        ("あちこち動き*回ります。", "動き回ります"),
     ],
 )
-def test_wording_is_the_whole_predicate_in_plain_form(marked, wording):
+def test_wording_is_the_whole_predicate_as_written(marked, wording):
     assert asked_at(marked)[1].wording == wording
 
 
@@ -141,7 +136,8 @@ def test_options_are_whole_noun_phrases_from_no_later_sentence():
 
 
 def test_a_noun_that_only_joins_clauses_is_not_offered():
-    assert offered(*asked_at("犬が鳴いた際に、外を*見た。")) == ["犬", "外"]
+    nouns = find_nouns(analysed("犬が鳴いた際に、外を見た。"))
+    assert [noun.wording for noun in nouns if not noun.is_event] == ["犬", "外"]
 
 
 def test_repeated_wording_points_at_the_nearest_earlier_mention():
@@ -165,15 +161,91 @@ def test_following_sentences_are_shown_even_past_the_cut_and_offer_nothing():
     assert longer.options == plain.options
 
 
-def test_a_long_document_shows_its_last_sentences_and_likeliest_phrases():
-    people = ["社長", "医師", "学生", "店員", "記者", "作家", "教師", "選手"]
+def test_a_long_document_shows_as_much_as_fits_and_the_likeliest_phrases():
+    people = ["社長", "医師", "学生", "店員", "記者", "作家", "教師", "選手"] * 3
     text = "".join(
         f"{who}が第{n}章と第{n}節の図を{n}枚の紙に写した。" for n, who in enumerate(people)
     )
     text, question = asked_at(text + "すぐに*帰った。")
-    assert text[slice(*question.shown)].count("。") == SHOWN_SENTENCES
+    assert LONGEST_CONTEXT - 30 < text.index("すぐに") - question.shown.start <= LONGEST_CONTEXT
     assert len(offered(text, question)) <= MOST_PHRASES
-    assert set(people) & set(offered(text, question)) == set(people[1 - SHOWN_SENTENCES :])
+    assert set(people[-4:]) <= set(offered(text, question))
+
+
+def in_dialogue(*said):
+    text, turns = write_turns(zip("AB" * len(said), said, strict=False))
+    return text, build_questions(analyse([RawDocument("d", text, turns)])[0])
+
+
+def test_short_turns_keep_their_antecedent_and_their_speakers():
+    text, questions = in_dialogue("妹が来たよ", *["へえ", "うん"] * 5, "もう帰りましたか？")
+    question = questions[-1]
+    assert question.shown == (0, len(text))
+    assert question.blank == text.index("もう")
+    assert "妹" in offered(text, question)
+
+
+def test_a_request_is_offered_only_as_what_was_understood():
+    text, questions = in_dialogue("皿を洗ってくれる？", "分かりました。すぐ洗います。")
+    understood, washes = questions[-2:]
+    assert "洗ってくれる" in offered(text, understood)
+    assert set(offered(text, washes)) <= {"皿"}
+
+
+def test_a_title_gets_no_question_but_is_shown_and_offered():
+    text = (
+        "子猫を拾いました\n"
+        + "長い道を歩いて、" * 25
+        + "着いた。"
+        + "坂を越えて、" * 25
+        + "休んだ。よく鳴きます。"
+    )
+    questions = build_questions(analyse([RawDocument("d", text, title_end=8)])[0])
+    assert min(question.predicate.start for question in questions) > 8
+    assert questions[-1].shown.start == 0
+    assert "子猫" in offered(text, questions[-1])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ありがとうございます。",
+        "何にせよ、雨が降る。",
+        "新聞によると、雨が降る。",
+        "任意で客が入る。",
+    ],
+)
+def test_a_set_phrase_is_not_asked_about(text):
+    document = analysed(text)
+    *others, last = document.phrases
+    phrases = [p._replace(omitted=("ガ",) * p.is_verbal) for p in others or [last]]
+    assert any(phrase.omitted for phrase in phrases)
+    assert build_questions(document._replace(phrases=(*phrases, last)[: len(others) + 1])) == []
+
+
+@pytest.mark.parametrize(
+    "marked", ["彼は昨日、夏|*休みに", "荷物は、戻し|*入れた。", "金は、立て|*替える。"]
+)
+def test_the_blank_splits_no_word_that_the_parse_divides(marked):
+    [question] = build_questions(split_like_knp(marked.replace("、", "、|")))
+    assert question.blank == marked.index("、") + 1
+
+
+@pytest.mark.parametrize(
+    ("marked", "options"),
+    [
+        ("彬子さまが内ぶたを開けた。すぐ*閉めた。", ["彬子さま", "内ぶた"]),
+        ("兄が https://example.com/a を2021-05-06 09:30に見た(笑)すぐ*閉じた。", ["兄"]),
+        ("いい店ですねぇ。基本的に毎週*行きます。", ["店"]),
+    ],
+)
+def test_options_are_whole_names_and_no_marks(marked, options):
+    assert [name for name in offered(*asked_at(marked)) if name != "毎週"] == options
+
+
+def test_doubt_is_higher_where_the_subject_may_be_written():
+    questions = build_questions(analysed("駅で本を買いました。値段は、思ったより安くて助かる。"))
+    assert questions[0].doubt < 0.1 < max(question.doubt for question in questions)
 
 
 @given(messy_text, st.integers(0, 2), st.booleans())

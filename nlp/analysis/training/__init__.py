@@ -1,0 +1,1 @@
+"""Train the built-in analyser. Only this needs torch; analysing runs on NumPy."""
