@@ -36,8 +36,6 @@ FEWEST_TIMED_QUESTIONS, LEAST_SECONDS = 5, 1.0  # in a set; for each of its ques
 _OWN_MIND = 2.0  # how many other voters an honest worker's own reading outweighs
 _CHECK_VOTERS = 10  # a check's answer counts as so many unanimous voters
 _KEEPS_HABIT = 0.99  # the probability that a worker with a habit follows it
-# Taken off the evidence of a habit, since honest workers keep to one answer on many texts.
-_HABIT_ALLOWANCE = log(3)
 
 # An answer is a phrase's position among the options, or one of these.
 _OUTSIDE, _NONE, _OTHER = -1, -2, -3
@@ -223,7 +221,7 @@ def _habit_evidence(votes: Sequence[_Compared]) -> float:
     """Against an honest worker, for one who keeps to the answer that this one gave most often."""
     frequencies = Counter(answer for vote in votes for answer in vote.given)
     habit = max(sorted(frequencies), key=frequencies.__getitem__, default=None)
-    total = -_HABIT_ALLOWANCE
+    total = 0.0
     for vote in votes:
         if vote.given == {habit}:
             total += vote.evidence(_KEEPS_HABIT / vote.honest[habit])
