@@ -35,6 +35,7 @@ _BY_KIND = 0.4  # the second model's share of the blend
 _PRIOR_WEIGHT = 0.7  # below one, since a lean also makes its kind look common
 # How many votes each estimate's starting point is worth.
 _CROWD_VOTES, _WORKER_VOTES, _KIND_VOTES, _PRIOR_VOTES = 20, 3, 12, 5
+_WORKERS_AT_ONCE = 1000
 
 
 class _Table(NamedTuple):
@@ -61,14 +62,23 @@ class _Counts(NamedTuple):
 
 def fit(questions: Iterable[Voted]) -> Skills:
     """Fit the crowd's skills. The questions are read once; time and memory are linear in votes."""
+    shared, workers = fit_in_parts(questions)
+    return Skills(shared, dict(workers))
+
+
+def fit_in_parts(
+    questions: Iterable[Voted],
+) -> tuple[SharedSkill, Iterator[tuple[Hashable, WorkerSkill]]]:
+    """Like `fit`, but a worker's skill is built when it is read: together they take most memory."""
     table = _tabulate(questions)
     if not table.workers:
-        return NO_FIT
+        return NO_FIT.shared, iter(())
     model = _Model(table)
     belief = model.normalised(_sums(table.option, table.share, len(table.kind)))
     for _ in range(_ROUNDS - 1):
         belief = model.e_step(model.m_step(belief), belief)
-    return model.skills(model.m_step(belief), belief)
+    counts = model.m_step(belief)
+    return model.shared_skill(counts, belief), model.worker_skills(counts)
 
 
 def _tabulate(questions: Iterable[Voted]) -> _Table:
@@ -124,7 +134,9 @@ class _Model:
 
         hit = belief[self.table.option] * self.table.share
         hits = by_worker(hit)
-        misses = np.stack([by_worker(miss) for _, miss in self._misses(belief, hit)], axis=-1)
+        misses = np.empty((*shape, self.kind_count))
+        for right, (_, miss) in enumerate(self._misses(belief, hit)):
+            misses[:, :, right] = by_worker(miss)
         totals = hits + misses.sum(1)
         accuracy = (hits.sum() + _CROWD_VOTES * ASSUMED_ACCURACY) / (totals.sum() + _CROWD_VOTES)
         return _Counts(hits, misses, totals, float(accuracy))
@@ -157,34 +169,34 @@ class _Model:
     def normalised(self, mass: Floats) -> Floats:
         return mass / np.add.reduceat(mass, self.starts)[self.table.question]
 
-    def skills(self, counts: _Counts, belief: Floats) -> Skills:
-        """The log weights that the counts give, with kinds and workers by name."""
-        table, kinds = self.table, self.table.kinds
-        votes = counts.totals.sum(1)
-        accuracy = _accuracy(counts.hits.sum(1), votes, counts)
-        hit = _hit_weight(counts.hits, counts.totals, accuracy[:, None], counts)
-        miss = _miss_weight(counts.misses, counts.totals[:, None], self.landing, counts)
-
-        def named(weights: list[float]) -> dict[str, float]:
-            return dict(zip(kinds, weights, strict=True))
-
-        columns = (np.round(column, 3) for column in (votes, accuracy, hit, miss))
-        workers = {
-            worker: WorkerSkill(
-                votes=float(count),
-                accuracy=float(share),
-                hit=named(hits.tolist()),
-                miss=dict(zip(kinds, map(named, misses.tolist()), strict=True)),
-            )
-            for worker, count, share, hits, misses in zip(table.workers, *columns, strict=True)
-        }
-        shared = SharedSkill(
-            votes=round(table.share.sum()),
+    def shared_skill(self, counts: _Counts, belief: Floats) -> SharedSkill:
+        return SharedSkill(
+            votes=round(self.table.share.sum()),
             accuracy=counts.accuracy,
-            chance=float(np.mean(1 / table.sizes)),
-            prior=named(self._prior(belief).tolist()),
+            chance=float(np.mean(1 / self.table.sizes)),
+            prior=self._named(self._prior(belief).tolist()),
         )
-        return Skills(shared, workers)
+
+    def worker_skills(self, counts: _Counts) -> Iterator[tuple[Hashable, WorkerSkill]]:
+        """Each worker, with the log weights that their counts give."""
+        for first in range(0, len(self.table.workers), _WORKERS_AT_ONCE):
+            some = slice(first, first + _WORKERS_AT_ONCE)
+            hits, misses, totals = counts.hits[some], counts.misses[some], counts.totals[some]
+            accuracy = _accuracy(hits.sum(1), totals.sum(1), counts)
+            hit = _hit_weight(hits, totals, accuracy[:, None], counts)
+            miss = _miss_weight(misses, totals[:, None], self.landing, counts)
+            columns = (np.round(c, 3).tolist() for c in (totals.sum(1), accuracy, hit, miss))
+            for worker, *row in zip(self.table.workers[some], *columns, strict=True):
+                yield worker, self._worker_skill(*row)
+
+    def _worker_skill(
+        self, votes: float, accuracy: float, hit: list[float], miss: list[list[float]]
+    ) -> WorkerSkill:
+        by_kinds = dict(zip(self.table.kinds, map(self._named, miss), strict=True))
+        return WorkerSkill(votes=votes, accuracy=accuracy, hit=self._named(hit), miss=by_kinds)
+
+    def _named(self, by_kind: list[float]) -> dict[str, float]:
+        return dict(zip(self.table.kinds, by_kind, strict=True))
 
     def _by_kind(self, values: Floats) -> Floats:
         """Sum the options' values: [question, kind]."""

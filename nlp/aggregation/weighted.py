@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import repeat
 from math import exp, log
-from operator import mul
+from operator import add, mul
 from typing import NamedTuple
 
 from nlp.aggregation.records import Ballot, Decision, Outcome
@@ -58,7 +58,7 @@ def weigh(
     if suggested is not None and suggested in ticked:
         evidence[suggested] += skills.suggestion_weight
     prior = skills.shared["prior"]
-    scores = [weight + prior.get(kind, 0.0) for weight, kind in zip(evidence, kinds, strict=True)]
+    scores = list(map(add, evidence, map(prior.get, kinds, repeat(0.0))))
     # Only a ticked option can win, however common another's kind is.
     best = max([scores[option] for option in ticked], default=0.0)
     winners = sorted([option for option in ticked if scores[option] > best - 1e-9])
@@ -89,26 +89,28 @@ def _evidence(kinds: Sequence[str], ballots: Sequence[Ballot], skills: Skills) -
     """Each option's log likelihood. A vote with several ticks counts as their average."""
     rivalry = vote_weight(0.5, len(kinds))
     newcomer = vote_weight(skills.shared["accuracy"], len(kinds))
-    gains, distinct = [0.0] * len(kinds), set(kinds)
+    gains, workers = [0.0] * len(kinds), skills.workers
     misses, shares = [], []  # by tick of a known worker
     for worker, ticks in ballots:
-        skill, share = skills.workers.get(worker), 1 / len(ticks) if ticks else 0
+        skill = workers.get(worker)
         for tick in ticks:
-            kind, gain = kinds[tick], newcomer
+            kind, gain, share = kinds[tick], newcomer, 1 / len(ticks)
             if skill and (miss := skill["miss"].get(kind)):
                 gain = skill["hit"][kind] + rivalry - miss[kind]
-                misses.append(map(miss.get, distinct, repeat(0.0)))
+                misses.append(miss)
                 shares.append(share)
             gains[tick] += gain if share == 1 else log(1 + (exp(gain) - 1) * share)
-    if not misses:
-        return gains
-    columns = zip(distinct, zip(*misses, strict=True), strict=True)
-    by_kind = {kind: sum(map(mul, column, shares)) for kind, column in columns}
-    return [gain + by_kind[kind] for gain, kind in zip(gains, kinds, strict=True)]
+    by_kind = {
+        kind: sum(map(mul, shares, map(dict.get, misses, repeat(kind), repeat(0.0))))
+        for kind in set(kinds)
+    }
+    return list(map(add, gains, map(by_kind.__getitem__, kinds)))
 
 
 def _group(winners: list[int], ballots: Sequence[Ballot]) -> list[int]:
     """The options that most of the winners' voters ticked together with all the winners."""
+    if len(winners) == 1 and all(len(ticks) == 1 for _, ticks in ballots):
+        return winners  # the usual case
     wanted = set(winners)
     backing = [ticks for _, ticks in ballots if not wanted.isdisjoint(ticks)]
     together = [tick for ticks in backing if wanted.issubset(ticks) for tick in ticks]

@@ -1,19 +1,21 @@
 """Fitting the skill of a campaign's workers and suggestions again, as votes come in."""
 
 import json
+from collections.abc import Hashable, Iterator
+from itertools import islice
 
 from django.db.models import F, Sum
 
-from annotation.models import Campaign, SuggestionSet, sql
+from annotation.models import Campaign, SuggestionSet, Vote, Worker, sql
 from annotation.selectors.quality import voted
 from annotation.selectors.questions import questions_of
 from annotation.selectors.suggestions import assisting_set
 from annotation.selectors.workers import skills_of
 from annotation.services.training.suggestions import keep_assisting
-from annotation.services.turns import in_turns
+from annotation.services.turns import BATCH, in_turns
 from annotation.services.voting import places
 from nlp.aggregation.assisted import with_suggester
-from nlp.aggregation.skills import Skills
+from nlp.aggregation.skills import SharedSkill, Skills, WorkerSkill
 from nlp.aggregation.stopping import refit_due
 
 # `bulk_update` takes many times as long to build this as the database takes to run it.
@@ -46,35 +48,48 @@ def _is_due(campaign: Campaign, assisting: SuggestionSet | None, has_new_votes: 
 
 
 def _refit(campaign: Campaign, assisting: SuggestionSet | None) -> None:
-    from nlp.aggregation.fitting import fit  # web processes need no NumPy
+    from nlp.aggregation.fitting import fit_in_parts  # web processes need no NumPy
 
     questions = campaign.questions.filter(started=True)
-    skills = fit(question for _, question in voted(questions))
-    measured = _with_suggester(skills, assisting) if assisting else skills
-    for ids in in_turns(campaign.workers.values_list("id", flat=True)):
-        rows = [
-            (json.dumps(skills.workers[pk]) if pk in skills.workers else None, pk) for pk in ids
-        ]
-        with places.locked(campaign.id):
-            sql.run_each(_SAVE_SKILL, rows)
+    shared, workers = fit_in_parts(question for _, question in voted(questions))
+    _save_workers(campaign, workers)
+    measured = _with_suggester(shared, assisting) if assisting else shared
     with places.locked(campaign.id) as current:
         # Another set may have been chosen meanwhile.
-        current.skill = (measured if _applied_set(current) == assisting else skills).shared
+        current.skill = measured if _applied_set(current) == assisting else shared
         current.save(update_fields=["skill"])
     for ids in in_turns(questions.values_list("id", flat=True)):
         with places.locked(campaign.id) as current:
             places.settle(current, ids)
 
 
-def _with_suggester(skills: Skills, assisting: SuggestionSet) -> Skills:
+def _save_workers(campaign: Campaign, fitted: Iterator[tuple[Hashable, WorkerSkill]]) -> None:
+    """Store the workers' skills, and forget those of workers whose votes no longer count."""
+    unfitted = set[Hashable](
+        campaign.workers.filter(skill__isnull=False).values_list("id", flat=True)
+    )
+    while batch := list(islice(fitted, BATCH)):
+        rows = [(json.dumps(skill), pk) for pk, skill in batch]
+        with places.locked(campaign.id):
+            sql.run_each(_SAVE_SKILL, rows)
+        unfitted.difference_update(pk for pk, _ in batch)
+    for ids in in_turns(unfitted):
+        with places.locked(campaign.id):
+            sql.run_each(_SAVE_SKILL, [(None, pk) for pk in ids])
+
+
+def _with_suggester(shared: SharedSkill, assisting: SuggestionSet) -> SharedSkill:
     """Measure the set on its held-out questions that have all the votes they want."""
+    campaign = assisting.campaign
     held_out = assisting.suggestions.filter(held_out=True, option__isnull=False)
     suggested = dict(held_out.values_list("question_id", "option"))
-    finished = questions_of(assisting.campaign).filter(id__in=held_out.values("question_id"))
-    if assisting.campaign.state != Campaign.State.CLOSED:
+    finished = questions_of(campaign).filter(id__in=held_out.values("question_id"))
+    if campaign.state != Campaign.State.CLOSED:
         finished = finished.filter(counted=F("quota"))
-    trials = ((question, suggested.get(pk)) for pk, question in voted(finished))
-    return with_suggester(skills, ((q, option) for q, option in trials if option is not None))
+    trials = [(q, option) for pk, q in voted(finished) if (option := suggested.get(pk)) is not None]
+    voters = Vote.objects.filter(question__in=finished).values("worker_id")
+    workers = Worker.objects.filter(id__in=voters, skill__isnull=False).values_list("id", "skill")
+    return with_suggester(Skills(shared, dict(workers)), trials).shared
 
 
 def _applied_set(campaign: Campaign) -> SuggestionSet | None:
