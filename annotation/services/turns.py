@@ -7,7 +7,10 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 BATCH = 500
+# A writer who waits for SQLite tries every 25 ms at first, and after a tenth of a second every 100.
 PAUSE_SECONDS = 0.03
+SLOW_SECONDS = 0.1
+LONG_PAUSE_SECONDS = 0.11
 
 
 def in_turns(items: Iterable[Item], size: int = BATCH) -> Iterator[list[Item]]:
@@ -15,8 +18,10 @@ def in_turns(items: Iterable[Item], size: int = BATCH) -> Iterator[list[Item]]:
 
     It pauses between two: SQLite has no queue of writers, so those who wait need a gap.
     """
-    listed = list(items)
+    listed, took = list(items), 0.0
     for first in range(0, len(listed), size):
         if first:
-            time.sleep(PAUSE_SECONDS)
+            time.sleep(PAUSE_SECONDS if took < SLOW_SECONDS else LONG_PAUSE_SECONDS)
+        started = time.monotonic()
         yield listed[first : first + size]
+        took = time.monotonic() - started
