@@ -115,7 +115,7 @@ def test_a_release_is_made_public_and_private(make_campaign, api):
     campaign = make_campaign(1, quota=1)
     builders.vote(campaign)
     url = f"/api/campaigns/{campaign.id}/releases/"
-    release, terms = api.post(url).json(), {"licence": "CC0", "citation": "Our corpus"}
+    release, terms = api.generic("POST", url).json(), {"licence": "CC0", "citation": "Our corpus"}
     assert api.put(f"{url}1/publication/", json.dumps(terms), JSON).status_code == 409
     runner.run_job(release["job"]["id"])
     link = api.put(f"{url}1/publication/", json.dumps(terms), JSON).json()["public_link"]

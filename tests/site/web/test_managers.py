@@ -80,7 +80,7 @@ def test_the_report_is_in_the_managers_language(manager, manager_client):
     page = manager_client.get(
         reverse("texts", args=[campaign.id]), headers={"Accept-Language": "ja"}
     )
-    assert "a.jsonl:1: 日本語の文書ではない" in page.text
+    assert "a.jsonl: 日本語の文書ではない" in page.text
 
 
 def test_a_campaign_without_questions_cannot_open(manager, manager_client):

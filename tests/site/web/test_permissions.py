@@ -1,6 +1,7 @@
 """Every URL, with every role. A new view fails here until ALLOWED says who may use it."""
 
 import io
+import shutil
 
 import pytest
 from django.contrib.auth.models import User
@@ -99,6 +100,9 @@ def things_in(campaign, manager):
     builders.submit(vote_set)
     release = released(campaign)
     sharing.make_public(release=release, user=manager, licence="CC0", citation="None needed")
+    shutil.copyfile(release.path, release.completed_path)
+    release.completion = release.job  # as if a job had written the completed KNP
+    release.save()
     order = orders.order_links(campaign=campaign, rows=1)
     study = orders.set_study(
         campaign=campaign, id_parameter="id", completion_url="https://example.org/"
