@@ -6,9 +6,16 @@ from itertools import chain
 from typing import NamedTuple
 
 from nlp.formats import limits
-from nlp.formats.dialogue import UNKNOWN_SPEAKER, take_turns, write_turns
+from nlp.formats.dialogue import UNKNOWN_SPEAKER, find_turns, take_turns, write_turns
 from nlp.formats.records import FileReport, Found, Item, Note, Reading
-from nlp.formats.tables.cells import ID_NAMES, TEXT_NAMES, has_kana, is_prose, is_sentence
+from nlp.formats.tables.cells import (
+    ID_NAMES,
+    TEXT_NAMES,
+    has_kana,
+    is_prose,
+    is_sentence,
+    is_utterance,
+)
 from nlp.formats.tables.rows import column_name
 from nlp.problems import InputError, Problem, gettext_noop
 
@@ -26,6 +33,9 @@ NO_TEXT_FIELD = gettext_noop(
     "The record has no string named “%(column)s”. Add it, or name one of its fields as the text "
     "column: %(columns)s."
 )
+NO_SPEAKERS = gettext_noop(
+    "No column seems to hold the speakers, so each row was read as a document. Name that column."
+)
 NO_WORDS = gettext_noop("This turn has no words, so it was skipped.")
 
 UTTERANCE_NAMES = {
@@ -37,7 +47,10 @@ SPEAKER_NAMES = {
     *("話者", "話者名", "話者id", "話し手", "発話者", "発言者"),
 }
 # A survey has these too, so they take more than their name to mean a speaker.
-PERSON_NAMES = {"name", "user", "author", "role", "from", "sender", "名前", "氏名", "送信者", "役"}
+PERSON_NAMES = {
+    *("name", "user", "author", "role", "from", "sender", "who", "character"),
+    *("名前", "氏名", "送信者", "役", "人物", "登場人物"),
+}
 DIALOGUE_NAMES = {
     f"{dialogue}{ending}"
     for dialogue in ("dialogue", "dialog", "conversation", "conv", "session", "対話", "会話")
@@ -165,7 +178,7 @@ class _Chooser:
             [label for label in labels if any(label in record.spoken for record in self._sample)],
             with_sentences,
             self.prose,
-            [label for label in labels if any(map(is_sentence, self._cells(label)))],
+            [label for label in labels if any(map(is_utterance, self._cells(label)))],
         ):
             # JSON records may differ in their fields: only those of one record compete.
             rivals = ([c for c in candidates if c in record.values] for record in self._sample)
@@ -189,6 +202,8 @@ class _Chooser:
         if given := self._given(self._reading.speaker_column):
             return given
         label = self._named(SPEAKER_NAMES, text) or self._named(PERSON_NAMES, text)
+        if self._reading.dialogue and not label and not find_turns(self._cells(text)[0], True):
+            self.notes.append(Note(NO_SPEAKERS, file=self.report.file))
         if label is None or self._reading.dialogue:
             return label
         speakers = list(filter(None, map(str.strip, self._cells(label))))

@@ -12,7 +12,7 @@ from nlp.formats.columns import (
     field_name,
 )
 from nlp.formats.dialogue import UNKNOWN_SPEAKER, take_turns
-from nlp.formats.tables.cells import TEXT_NAMES, has_kana, is_prose, is_sentence
+from nlp.formats.tables.cells import TEXT_NAMES, has_kana, is_prose, is_sentence, pattern
 
 DEEPEST = 8  # fields that are nested deeper are not looked into
 
@@ -88,10 +88,16 @@ def _rows_of_frame(value: dict[str, Any], text_names: Collection[str]) -> list[o
     elif all_are(dict, parts):
         has_same_rows = all(part.keys() == parts[0].keys() for part in parts)
         if has_same_rows and (names_text or all(map(str.isdecimal, parts[0]))):
-            return [{name: part[row] for name, part in value.items()} for row in parts[0]]
+            return [
+                ({} if row.isdecimal() else {"id": row})
+                | {c: part[row] for c, part in value.items()}
+                for row in parts[0]
+            ]
         all_have_text = all(_is_record(part, text_names) for part in parts)
         if len(parts) > 1 and (has_same_rows or all_have_text):
             return [{"id": name} | part for name, part in value.items()]
+    elif all_are(str, parts) and len(parts) > 1 and all(map(pattern, value)):
+        return [{"id": name, "text": text} for name, text in value.items()]
     return []
 
 

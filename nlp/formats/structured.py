@@ -50,7 +50,7 @@ _SIGNATURES = {
 }
 # A time that starts a line, follows a date, or follows a name and ends the line.
 _STAMPED = re.compile(
-    rf"\W{{0,3}}(?:午[前後] ?)?{_TIME}(?:\.\d+)?(?:\]|\)|\t| *$| +[^\s:：]{{1,30}}[:：\t]| +From )"
+    rf"\W{{0,3}}(?:午[前後] ?)?{_TIME}(?:\.\d+)?(?:\]|\)|\t| *$| +[^\s:：]{{1,30}}[:：\t ])"
     rf"|.{{0,40}}{_DATE}[ ,T]+(?:午[前後] ?)?{_TIME}(?![\dぁ-ん頃])"
     rf"|[^。、]{{1,30}}[ 　]\W?{_TIME}(?: ?[AP]M)?\W?$"
 )

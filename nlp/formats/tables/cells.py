@@ -8,6 +8,7 @@ ID_NAMES = {"id", "doc id", "docid", "document id", "文書id", "文書番号"}
 
 _SENTENCE = re.compile(r"[ぁ-ん].*[。．！？!?]|[ぁ-ん].{19}", re.DOTALL)
 _PROSE = re.compile(r"[ぁ-ん].*[。．！？!?]|[ぁ-ん][^ぁ-ん]+[ぁ-ん].{4}", re.DOTALL)
+_CLAUSE = re.compile(r"(?:[をがにはへで].+|.{4})[たるすだいよねん]\s*\Z")
 _KANA = re.compile("[ぁ-ヺ]")
 _NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)*")
 _LOOKED_AT = 200  # characters of a cell
@@ -19,6 +20,11 @@ def has_kana(cell: str) -> bool:
 
 def is_sentence(cell: str) -> bool:
     return _SENTENCE.search(cell[:_LOOKED_AT]) is not None
+
+
+def is_utterance(cell: str) -> bool:
+    """Whether a cell is a sentence, or ends as one does but lacks the full stop."""
+    return is_sentence(cell) or _CLAUSE.search(cell[-_LOOKED_AT:]) is not None
 
 
 def is_prose(column: Iterable[str]) -> bool:

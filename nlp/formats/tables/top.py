@@ -9,16 +9,22 @@ from collections import Counter
 from typing import NamedTuple
 
 from nlp.formats import limits
-from nlp.formats.tables.cells import ID_NAMES, TEXT_NAMES, is_prose, is_sentence, pattern
+from nlp.formats.tables.cells import ID_NAMES, TEXT_NAMES, is_prose, is_utterance, pattern
 from nlp.formats.tables.rows import Row, column_name, filled
 
 _MOST_HEADER_ROWS = 3  # survey tools put a question's wording and its code below its name
-_REQUEST = re.compile(r"(?:書き|記入|記述|入力|聞かせ|答え|回答)(?:して)?(?:ください|下さい)")
-_QUESTION = re.compile(r"(?:[?？]|か。|教えて(?:ください|下さい)。?)\s*(?:[(（].*[)）])?\s*\Z")
+_AFTERWORD = r"[。?？]?\s*(?:[(（].*[)）])?\s*\Z"  # such as （任意）
+_ASKING = rf"(?:[?？か]|ください|下さい|お願いします|どうぞ){_AFTERWORD}"
+_QUESTION = re.compile(_ASKING)
+# A question that only a form would ask.
+_REQUEST = re.compile(
+    r"(?:お書き|記入|記述|入力|お聞かせ|お答え|回答)(?:して)?(?:ください|下さい)"
+    rf"|(?:感想|意見|要望|自由に|いかがでした).{{0,40}}{_ASKING}"
+)
 
 
 class _Likeness(NamedTuple):
-    """In how many columns of ids, numbers or dates a row fits, and in how many it does not."""
+    """In how many columns of ids, numbers, dates or labels a row fits, and does not."""
 
     fits: int
     misfits: int
@@ -44,33 +50,39 @@ def find_header(sample: list[Row]) -> list[Row]:
 def _is_header(cells: list[str], below: list[list[str]]) -> bool:
     """Whether the table's first row is a header: by its values, or else by its prose."""
     fits, misfits = _likeness(cells, below)
-    prose = [n for n in range(len(cells)) if is_prose(_column(below or [cells], n))]
-    sentences = [cells[n] for n in prose if is_sentence(cells[n])]
+    prose = [cells[n] for n in range(len(cells)) if is_prose(_column(below or [cells], n))]
     if fits and not misfits:
-        # pandas names columns 0, 1, 2…
-        return bool(prose) and all(cells[n].strip().isdecimal() for n in prose)
+        return bool(prose) and all(cell.strip().isdecimal() for cell in prose)  # pandas' 0, 1, 2…
     if (misfits and not fits) or _is_named(cells):
         return True
-    asking = (_REQUEST, _QUESTION) if filled(cells) > 1 else (_REQUEST,)
-    return all(any(form.search(cell[-200:]) for form in asking) for cell in sentences)
+    return _only_asks(prose, _QUESTION if filled(cells) > 1 else _REQUEST)
 
 
 def _continues_header(cells: list[str], below: list[list[str]]) -> bool:
     """Whether a row below the header is one more of it. In doubt, it is data."""
     fits, misfits = _likeness(cells, below)
-    sentences = list(filter(is_sentence, cells))
-    if fits or not all(_REQUEST.search(s) or _QUESTION.search(s[-200:]) for s in sentences):
+    if fits or not _only_asks(cells, _QUESTION):
         return False
-    return bool(misfits) or _is_named(cells) or any(map(_REQUEST.search, sentences))
+    return bool(misfits) or _is_named(cells) or any(_REQUEST.search(c[-200:]) for c in cells)
+
+
+def _only_asks(cells: list[str], form: re.Pattern[str]) -> bool:
+    """Whether each of these cells that says something is a form's question."""
+    ends = [cell[-200:] for cell in cells if is_utterance(cell)]
+    return all(form.search(end) or _REQUEST.search(end) for end in ends)
 
 
 def _likeness(cells: list[str], below: list[list[str]]) -> _Likeness:
     fits = misfits = 0
+    below = [row for row in below if row != cells]  # files that were joined repeat their header
     for number, cell in enumerate(cells):
-        patterns = Counter(pattern(other) for other in _column(below, number) if other.strip())
-        if cell.strip() and 2 * patterns[""] <= patterns.total() > 0:
+        column = [other for other in _column(below, number) if other.strip()]
+        patterns = Counter(map(pattern, column))
+        if cell.strip() and column and 2 * patterns[""] <= len(column):
             fits += pattern(cell) != "" and pattern(cell) in patterns
             misfits += pattern(cell) == ""
+        elif cell in column and not (_has_text_name([cell]) or is_prose(column)):
+            fits += 1  # a label or a speaker that recurs
     return _Likeness(fits, misfits)
 
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from nlp.document import RawDocument
+from nlp.formats.columns import NO_SPEAKERS
 from nlp.intake import IntakeOptions, intake_documents
 from nlp.intake.names import with_neutral_names
 from tests.nlp.formats.knp_samples import wind
@@ -103,6 +104,11 @@ def test_an_empty_line_divides_dialogues_and_a_short_one_has_known_speakers():
 def test_labels_are_speakers_only_if_they_take_turns_or_the_user_says_so(text):
     assert Read({"a.txt": text}, unit="file").found[0].turns == ()
     assert len(Read({"a.txt": text}, dialogue=True).found[0].turns) == text.count("：")
+
+
+def test_speakers_under_no_known_name_are_asked_for():
+    assert Read({"a.csv": ROWS}, dialogue=True).templates == [NO_SPEAKERS]
+    assert Read({"a.csv": ROWS}, speaker_column="1").texts == [TEXT]
 
 
 def test_a_survey_with_names_is_no_dialogue():

@@ -27,6 +27,7 @@ JSON = {
     "strings": [A, B],
     "wrapped strings": {"texts": [A, B]},
     "by id": {"1": {"text": A}, "2": {"text": B}},
+    "texts by id": {"d1": A, "d2": B},
     "lists by column": {"id": [1, 2], "text": [A, B]},
     "pandas": {"id": {"0": 1, "1": 2}, "感想": {"0": A, "1": B}},
     "pandas split": {"columns": ["id", "text"], "index": [0, 1], "data": [[1, A], [2, B]]},
@@ -125,6 +126,7 @@ REFUSED = {
         f"[2024/04/01 9:00:00] 姉: {A}\n[2024/04/01 9:01:00] 兄: {B}",
     ),
     "dashed.log": (structured.CHAT_EXPORT, f"4/1/24, 9:00 - 姉: {A}\n4/1/24, 9:01 - 兄: {B}"),
+    "spaced.log": (structured.CHAT_EXPORT, f"2024.04.01 月曜日\n9:00 姉 {A}\n9:01 兄 {B}\n"),
     "meeting.log": (structured.CHAT_EXPORT, f"姉  0:03\n{A}\n\n兄  0:09\n{B}\n"),
 }
 

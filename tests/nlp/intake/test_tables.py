@@ -36,6 +36,10 @@ TABLES = {
         0,
         ["何を買いましたか？", A],
     ),
+    "a form's bare request": (f"名前,ご感想をどうぞ。\n山田,{A}\n佐藤,{B}\n", 1, [A, B]),
+    "a first text with no full stop": (f"傘を忘れた\n{A}\n", 0, ["傘を忘れた", A]),
+    "a first label that recurs": (f"good,最高\nbad,{A}\ngood,{B}\n", 0, ["最高", A, B]),
+    "short posts": ("id,投稿\n1,眠い\n2,ラーメン食べたい\n", 1, ["眠い", "ラーメン食べたい"]),
     "stock answers": (
         f"No,ご意見\n1,特になし\n2,特になし\n3,なし\n4,{A}\n5,特になし\n",
         1,
@@ -73,6 +77,7 @@ def test_the_header_and_the_text_are_found(name):
     [
         f"ID,Q1\n回答者,{ASKED}\n",
         f'ID,Q1\n回答者,{ASKED}\n"{{""ImportId"":""id""}}","{{""ImportId"":""text""}}"\n',
+        "No,自由記述\n番号,感じたことを書いてください。\n",
         "調査名,満足度調査\nid,本文\n",
         "満足度調査\n\nNo,ご意見\n",
     ],
