@@ -41,6 +41,6 @@ def tighten_requests(result: dict[str, Any], **_: Any) -> dict[str, Any]:
             for field in schema["properties"].values():
                 is_text = field.get("type") == "string" and field.get("format") != "binary"
                 if is_text and "enum" not in field:
-                    field["pattern"] = NOT_BLANK if field.get("minLength") else ANY_TEXT
+                    field.setdefault("pattern", NOT_BLANK if field.get("minLength") else ANY_TEXT)
     add_examples(result)
     return result

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import Count, F, Min, Q, QuerySet, Value
 from django.db.models.functions import Greatest, Substr
-from django.db.models.lookups import IRegex
+from django.db.models.lookups import Regex
 
 from annotation.models import Question
 from annotation.selectors.questions import BELONGS, EXCLUDED, question_name
@@ -92,14 +92,14 @@ def by_predicate(questions: QuerySet[Question]) -> QuerySet[Any]:
 
 def _with_words(questions: QuerySet[Row], words: str, at_predicate: bool) -> QuerySet[Row]:
     usual = _in_usual_width(words)
-    pattern = "".join(_any_width(character) for character in usual)
+    pattern = "".join(_any_spelling(character) for character in usual)
     if at_predicate:
         # A match overlaps the predicate if it fits in the predicate and this much on each side.
         margin = len(usual) - 1
         first = Greatest(F("start") - margin, F("excerpt_start"))
         window = Substr("excerpt", first - F("excerpt_start") + 1, F("end") + margin - first)
-        return questions.filter(IRegex(window, Value(pattern)))
-    wanted = Q(excerpt__iregex=pattern) | Q(document__name__in=[words, usual])
+        return questions.filter(Regex(window, Value(pattern)))
+    wanted = Q(excerpt__regex=pattern) | Q(document__name__in=[words, usual])
     if name := _QUESTION_NAME.fullmatch(usual):
         wanted |= Q(id=int(name[1]))
     return questions.filter(wanted)
@@ -128,5 +128,8 @@ def _in_usual_width(words: str) -> str:
     return "".join(_USUAL.get(letter, letter) for letter in letters)
 
 
-def _any_width(character: str) -> str:
-    return f"(?:{'|'.join(map(re.escape, [character, *_SPELLINGS.get(character, ())]))})"
+def _any_spelling(character: str) -> str:
+    """A pattern for the character in any width and case. Databases differ over ignoring case."""
+    cases = sorted({character, character.lower(), character.upper()})
+    forms = [form for case in cases for form in (case, *_SPELLINGS.get(case, ()))]
+    return f"(?:{'|'.join(map(re.escape, forms))})"

@@ -45,7 +45,7 @@ def test_the_example_runs_a_campaign_from_upload_to_download(live_server, tmp_pa
         script.kill()
     assert script.wait() == 0
     with zipfile.ZipFile(tmp_path / "release.zip") as archive:
-        lines = archive.read(next(n for n in archive.namelist() if n.endswith(".jsonl")))
+        lines = archive.read(next(n for n in archive.namelist() if n.endswith("/questions.jsonl")))
     assert [json.loads(line)["accepted"] for line in lines.splitlines()] == [[builders.BROTHER]] * 2
 
 
