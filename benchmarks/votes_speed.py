@@ -4,14 +4,17 @@ python benchmarks/votes_speed.py [--votes 1000000]
 """
 
 import argparse
+import os
 import random
+import subprocess
+import sys
+import tempfile
 import time
 from itertools import islice
 
 from nlp.aggregation.agreement import alpha
 from nlp.aggregation.fitting import fit
 from nlp.aggregation.records import Ballot
-from nlp.aggregation.screening import RECENT, Seen, summarise
 from nlp.aggregation.simulation import crowd
 from nlp.aggregation.skills import Voted
 from nlp.aggregation.stopping import votes_wanted
@@ -45,6 +48,23 @@ def timed(name, work, *, calls=1):
     return result
 
 
+def aggregate_seconds(questions):
+    """The whole command, on a file of those votes."""
+    with tempfile.NamedTemporaryFile("w", suffix=".csv") as file:
+        file.write("question,worker,label\n")
+        for number, (kinds, ballots) in enumerate(questions):
+            names = [
+                f"phrase:{n + number % 100}" if k == Kind.PHRASE else k for n, k in enumerate(kinds)
+            ]
+            for worker, ticks in ballots:
+                file.write(f"q{number},w{worker},{'|'.join(names[tick] for tick in ticks)}\n")
+        file.flush()
+        before = sum(os.times()[2:4])
+        command = [sys.executable, "-m", "annotation.cli", "aggregate", file.name]
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        return sum(os.times()[2:4]) - before
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--votes", type=int, default=1_000_000)
@@ -58,9 +78,8 @@ def main():
         lambda: [votes_wanted(kinds, ballots[:4], skills, 10) for kinds, ballots in some],
         calls=len(some),
     )
-    seen = [Seen(ballots[0].ticks, [1] * len(kinds)) for kinds, ballots in some[:RECENT]]
-    timed(f"summarise, {RECENT} votes", lambda: [summarise(seen) for _ in range(100)], calls=100)
-    timed(f"alpha, {10 * len(some)} votes, with its import", lambda: alpha(some))
+    timed(f"alpha, {10 * len(some)} votes", lambda: alpha(some))
+    print(f"darega aggregate, {10 * len(questions)} votes: {aggregate_seconds(questions):.1f} s")
 
 
 if __name__ == "__main__":

@@ -291,5 +291,8 @@ def _ticked_labels(votes: Iterable[dict[str, tuple[str, ...]]]) -> list[list[str
 
 def _shared_labels(labels: list[list[str]]) -> set[str]:
     """The labels that are a kind each. The rest are one kind, as phrases are in a campaign."""
-    offers = Counter(name for names in labels for name in names)
+    offers = Counter(chain.from_iterable(labels))
+    # In a campaign's own file, many phrases happen to stand at the same offsets.
+    for name in [name for name in offers if name.startswith("phrase:")]:
+        del offers[name]
     return {name for name, count in offers.most_common(MOST_KINDS) if 20 * count > len(labels)}

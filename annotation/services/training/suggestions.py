@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from annotation.models import Campaign, Event, Job, Suggestion, SuggestionSet, TrainedModel
 from annotation.models.suggestions import NAME_LENGTH
 from annotation.selectors.questions import questions_of
-from annotation.selectors.suggestions import assisting_set, unanswered_questions
+from annotation.selectors.suggestions import answers_of, assisting_set, unanswered_questions
 from annotation.selectors.training import may_change
 from annotation.services.campaigns import change_settings
 from annotation.services.jobs import lifecycle
@@ -79,8 +79,10 @@ def let_assist(*, suggestion_set: SuggestionSet, user: User | None) -> None:
     It counts for nothing until its job has ended, and a fit has measured it.
     """
     with as_refusal(), places.locked(suggestion_set.campaign_id) as campaign:
-        if assisting_set(campaign) == suggestion_set:
+        if assisting_set(campaign) == suggestion_set and suggestion_set.is_applied:
             return
+        if suggestion_set.job.finished and not answers_of(suggestion_set).exists():
+            raise ValidationError(_("This set holds no suggestions. Choose another."))
         _appoint(campaign, suggestion_set)
         queue_job(suggestion_set)
         _log(suggestion_set, user, Event.Action.ASSISTED)

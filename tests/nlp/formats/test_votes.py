@@ -52,6 +52,11 @@ def test_labels_of_single_questions_are_one_kind(read):
     assert read(text, options).questions[7].kinds == ["", "著者"]
 
 
+def test_a_campaigns_phrases_are_one_kind_wherever_they_stand(read):
+    file = read(HEADER + "q1,w1,phrase:0-2\nq2,w1,phrase:0-3\nq3,w1,author\n")
+    assert file.questions[0].kinds == ["author", "", ""]
+
+
 def test_free_text_labels_stay_with_their_questions(read):
     file = read(HEADER + "".join(f"q{n},w1,名詞{n}\nr{n},w1,著者\n" for n in range(500)))
     assert set(file.labels[0]) == {"名詞0", "著者", ""}
