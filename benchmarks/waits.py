@@ -20,8 +20,8 @@ from annotation.models import Campaign  # noqa: E402
 from annotation.services.voting import places  # noqa: E402
 
 ROWS = 100_000
-SETS_OF_A_REGULAR = 3  # the first rows are of people who came as so many workers
-REGULARS = 1000
+# The first rows are of people who came as several workers: one as 500, and 500 as three each.
+ALIASES = [0] * 500 + [1 + row // 3 for row in range(1500)]
 
 
 def run_beside_a_worker(campaign: Campaign, command: str, *arguments: object) -> None:
@@ -53,8 +53,7 @@ def write_results(campaign: Campaign, path: Path) -> None:
     with path.open("w", encoding="utf-8") as file:
         print("作業ID,ワーカーID,回答", file=file)
         for row, code in enumerate(codes):
-            regular = row // SETS_OF_A_REGULAR
-            print(f"{row},{f'r{regular}' if regular < REGULARS else f'p{row}'},{code}", file=file)
+            print(f"{row},id{ALIASES[row] if row < len(ALIASES) else row},{code}", file=file)
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiExample, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.parsers import JSONParser, MultiPartParser
 from rest_framework.request import Request
@@ -63,10 +63,7 @@ class Orders(OrderEndpoint, generics.ListAPIView[Any]):
 
     parser_classes = (JSONParser, MultiPartParser)
 
-    @extend_schema(
-        responses={201: OrderSerializer},
-        examples=[OpenApiExample("Twenty links", {"rows": 20}, request_only=True)],
-    )
+    @extend_schema(responses={201: OrderSerializer})
     def post(self, request: Request, campaign_id: int) -> Response:
         """Make new links. Each pays for one set, at the campaign's present price."""
         wanted = self.validated()
@@ -84,7 +81,6 @@ class Orders(OrderEndpoint, generics.ListAPIView[Any]):
 class OneOrder(OrderEndpoint, generics.RetrieveAPIView[Any]):
     """One order."""
 
-    @extend_schema(examples=[OpenApiExample("Taken down", {"ended": True}, request_only=True)])
     def patch(self, request: Request, campaign_id: int, order_id: int) -> Response:
         """Say whether the order has ended. If so, later orders make up for its unused links."""
         order = self.get_object()

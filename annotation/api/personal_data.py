@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from drf_spectacular.utils import OpenApiExample, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -49,10 +49,7 @@ class PersonalData(CampaignEndpoint):
         """How much personal data the database holds, and which files hold some too."""
         return _holdings(self._subject(query_of(request, SubjectFilter)))
 
-    @extend_schema(
-        responses=HoldingsSerializer,
-        examples=[OpenApiExample("One worker", {"worker": "w7"}, request_only=True)],
-    )
+    @extend_schema(responses=HoldingsSerializer)
     def post(self, request: Request, campaign_id: int) -> Response:
         """Erase it from the database for good. The reply names the files that still hold any."""
         subject = self._subject(self.validated())

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiExample, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -81,10 +81,7 @@ class Releases(ReleaseEndpoint, generics.ListAPIView[Any]):
     def get_serializer_class(self) -> type[serializers.Serializer[Any]]:
         return NewReleaseSerializer if self.request.method == "POST" else ReleaseSerializer
 
-    @extend_schema(
-        responses={202: ReleaseSerializer},
-        examples=[OpenApiExample("With a licence", {"licence": "CC BY 4.0"}, request_only=True)],
-    )
+    @extend_schema(responses={202: ReleaseSerializer})
     def post(self, request: Request, campaign_id: int) -> Response:
         """Publish a release, which is private. A job writes it."""
         release = publishing.publish(campaign=self.campaign, user=self.user, **self.validated())
@@ -135,16 +132,7 @@ class TypedText(ReleaseEndpoint):
 class Sharing(ReleaseEndpoint):
     serializer_class = SharingSerializer
 
-    @extend_schema(
-        responses=ReleaseSerializer,
-        examples=[
-            OpenApiExample(
-                "Public",
-                {"licence": "CC BY 4.0", "citation": "Our corpus, 2026", "typed_text_read": True},
-                request_only=True,
-            )
-        ],
-    )
+    @extend_schema(responses=ReleaseSerializer)
     def put(self, request: Request, campaign_id: int, number: int) -> Response:
         """Make the release public, or replace its licence and citation."""
         sharing.make_public(release=self.get_object(), user=self.user, **self.validated())

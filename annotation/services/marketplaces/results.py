@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, Claim, Event, ResultFile
 from annotation.models.tokens import CODE_ALPHABET, CODE_LENGTH, CODE_PREFIX, digest
@@ -16,6 +18,7 @@ from annotation.services.voting.aliases import regroup_workers
 from nlp.formats.marketplaces.results import Result, Results, read_results
 
 CODE_PATTERN = f"{CODE_PREFIX}[{CODE_ALPHABET}]{{{CODE_LENGTH}}}"
+MOST_WORKERS_OF_AN_ID = 2000
 
 
 class Reconciled(NamedTuple):
@@ -71,6 +74,13 @@ def reconcile(
 
 def join_by(*, file: ResultFile, user: User | None) -> None:
     """Trust the file's ids: workers who share one, here or in other files, become one person."""
+    joins = pending_joins(file, verdicts_of(file.campaign))
+    if joins and len(joins[0].worker_ids) > MOST_WORKERS_OF_AN_ID:
+        message = _(
+            "More than %(limit)s workers share one id, so this column hardly holds ids. "
+            "Nobody was joined. Upload the file again and name the right column."
+        )
+        raise ValidationError(message % {"limit": f"{MOST_WORKERS_OF_AN_ID:,}"})
     if ResultFile.objects.filter(id=file.id, joins=False).update(joins=True):
         _log(file, user, Event.Action.JOINED)
     file.joins = True

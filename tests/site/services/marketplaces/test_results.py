@@ -2,6 +2,7 @@ import random
 from collections import Counter
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.db.models import F
 
 from annotation.models import Vote, VoteSet, Worker
@@ -9,9 +10,10 @@ from annotation.selectors.claims import votes_lost_by
 from annotation.selectors.payouts import report_on
 from annotation.selectors.progress import progress_of
 from annotation.services import campaigns
+from annotation.services.marketplaces import results
 from annotation.services.marketplaces.paid_links import start_paid_set
 from annotation.services.marketplaces.results import join_by, remove_results
-from annotation.services.voting import places
+from annotation.services.voting import aliases, places
 from annotation.services.voting.aliases import regroup_workers
 from annotation.services.voting.sets import NoSet
 from annotation.services.voting.workers import block_worker, restore_worker
@@ -109,6 +111,27 @@ def test_a_join_is_shown_first_and_removing_the_file_takes_all_back(make_campaig
     assert list(Vote.objects.order_by("id").values_list("standing")) == before
     assert not Worker.objects.exclude(person=None).exists()
     assert verdicts(later) == [("valid", 10)]
+
+
+def test_many_aliases_are_joined_and_parted_in_steps_up_to_a_limit(
+    make_campaign, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(aliases, "WORKERS_AT_ONCE", 2)
+    campaign = make_campaign(1)
+    rows = [(str(n), "ann", builders.submit(builders.start(campaign))) for n in range(7)]
+    later, first = (
+        reconciled(campaign, tmp_path, *rows[2:]),
+        reconciled(campaign, tmp_path, *rows[:2]),
+    )
+    assert Vote.objects.get(standing="counted") == Vote.objects.earliest("id")
+    remove_results(file=first, user=None)
+    assert builders.counted(campaign) == [3]
+    remove_results(file=later, user=None)
+    assert builders.counted(campaign) == [7]
+    monkeypatch.setattr(results, "MOST_WORKERS_OF_AN_ID", 6)
+    with pytest.raises(ValidationError, match="hardly holds ids"):
+        reconciled(campaign, tmp_path, *rows)
+    assert builders.counted(campaign) == [7]
 
 
 def test_another_campaigns_code_is_unknown(make_campaign, tmp_path):
