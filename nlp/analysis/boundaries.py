@@ -120,7 +120,7 @@ def _stops_sentence(text: str, mark: re.Match[str]) -> bool:
         return False
     if mark.lastgroup == "stop" or text[end - 1] in _STOPS:
         return True
-    before = text[max(start - 8, 0) : start]
+    before = text[max(start - 8, 0) : start].rstrip(" \u3000")
     if mark.lastgroup == "ellipsis":
         return bool(_ENDS_POLITELY.search(before) or _TRAILS_OFF.search(before))
     # An emoji may stand for a noun, or adorn one; a face or a laugh follows what was said.

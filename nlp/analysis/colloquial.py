@@ -1,4 +1,4 @@
-"""Words of conversation that the dictionary, made for newspapers, divides wrongly.
+"""Words, mostly of conversation, that the dictionary, made for newspapers, divides wrongly.
 
 Left to itself it reads ないですね as ないで・すね (a shin), and ありがと as あり・が・と.
 """
@@ -22,6 +22,7 @@ _ADVERBS = r"めっちゃ|めちゃめちゃ|ぜんぜん|そしたら|もしか
 _OTHERS = (
     r"(?<=[いたつ])です(?=[ねよかがけー〜～]|もん|し(?![たてま]))|(?<=[ぁ-ゟ])(?:ましょう|ません)(?=か)"
     r"|(?<![のんが])でしょう(?=[かねよ])|(?<![んこど])なに(?=[かがもを])|(?<=[はがお])いくつ"
+    r"|はま(?:っ[てた]|り(?=ま)|る(?!で))|(?<![^、。もとり])はやく(?!そく|に)"
 )
 # Each pattern with the JUMAN tags of its word; "*" leaves a tag to the dictionary.
 _WORDS = {
@@ -32,10 +33,11 @@ _WORDS = {
     _PARTICLES: "助詞,終助詞,*,*",
     "まーす": "接尾辞,動詞性接尾辞,動詞性接尾辞ます型,基本形",
     _ADVERBS: "副詞,*,*,*",
+    r"(?<![０-９])[０-９]++(?:，[０-９]{3}|．[０-９]+)+": "名詞,数詞,*,*",
     _OTHERS: "*,*,*,*",
 }
 # Looking at the first letter alone passes over most of a text much sooner.
-_FIRST_LETTERS = "ぁ-かこぜそたでどなねはふへほまめもやわ初ー〜～"
+_FIRST_LETTERS = "ぁ-かこぜそたでどなねはふへほまめもやわ初ー〜～０-９"
 _WORD = re.compile(f"(?=[{_FIRST_LETTERS}])(?:{'|'.join(f'({pattern})' for pattern in _WORDS)})")
 _TAGS = list(_WORDS.values())
 

@@ -34,8 +34,11 @@ _NAMES_NOTHING = re.compile(
     "よう|ほど|くらい|ぐらい|ため|為|際|頃|とおり|まま|.*ので|もん|わけ|はず"
 )
 _FRAGMENT = re.compile(
-    "[ぁ-ゟー〜～]|[ぁ-ゟ]{0,2}[ぁぃぅぇぉっー〜～]+|[ぁぃぅぇぉっゃゅょんー].*|かな|かも|[\\W_]+"
+    "[ぁ-ゟー〜～]|[ぁ-ゟ]{0,2}[ぁぃぅぇぉっー〜～]+|[ぁぃぅぇぉっゃゅょんー].*|かな|かも"
 )
+_KATAKANA = re.compile("[ァ-ヿ]+")
+_PROPER_NOUNS = {"人名", "地名", "組織名", "固有名詞"}
+_HONORIFICS = {"氏", "さん", "さま", "君", "くん", "ちゃん"}
 _ADVERBIAL = {"時相名詞", "副詞的名詞", "形式名詞", "名詞形態指示詞", "名詞性名詞助数辞"}
 _ACTIONS = {
     "購入",
@@ -51,7 +54,20 @@ _ACTIONS = {
     "到着",
     "搭載",
 }
-_PRONOUNS = {"私", "わたし", "僕", "俺", "あなた", "あと", "今", "何", "みんな", "全部"}
+_PRONOUNS = {
+    "私",
+    "わたし",
+    "僕",
+    "俺",
+    "あなた",
+    "あと",
+    "今",
+    "何",
+    "なに",
+    "自分",
+    "みんな",
+    "全部",
+}
 _BREAKS_COMPOUND = {"括弧始", "括弧終", "読点", "句点"}
 
 
@@ -135,8 +151,16 @@ def _continues(noun: Noun, start: int, word: Morpheme) -> bool:
         return True
     if word.subpos in ("数詞", "時相名詞"):  # 3月11日午前 is one, but 女子4人 need not be
         return head.subpos in ("名詞性名詞助数辞", "時相名詞") or head.surface.isascii()
-    is_adverbial = head.subpos in _ADVERBIAL or head.lemma in _PRONOUNS
-    return not is_adverbial and head.pos == word.pos == "名詞" and word.subpos not in _ADVERBIAL
+    if not (head.pos == word.pos == "名詞" and all(map(_may_be_part, (head, word)))):
+        return False
+    # Other nouns that touch are more often two, between which speech has dropped a particle.
+    is_short = len(head.surface) == 1 or len(word.surface) == 1
+    is_katakana = bool(_KATAKANA.fullmatch(head.surface + word.surface))
+    return is_short or is_katakana or {head.subpos, word.subpos} <= _PROPER_NOUNS
+
+
+def _may_be_part(word: Morpheme) -> bool:
+    return word.subpos not in _ADVERBIAL and word.lemma not in _PRONOUNS
 
 
 def _is_adjective(phrase: Phrase, position: int) -> bool:
@@ -145,8 +169,11 @@ def _is_adjective(phrase: Phrase, position: int) -> bool:
 
 
 def _is_fragment(noun: Noun) -> bool:
-    """Whether it is what the dictionary makes of an ending or a sound: ー, な, うねっ."""
-    return bool(_FRAGMENT.fullmatch(noun.wording))
+    """Whether it is a bare suffix, or what the dictionary makes of an ending: 氏, ー, うねっ."""
+    is_suffix = noun.head.subpos == "名詞性名詞接尾辞" and noun.start == noun.head.start
+    return (is_suffix and noun.head.surface in _HONORIFICS) or bool(
+        _FRAGMENT.fullmatch(noun.wording)
+    )
 
 
 def acts_as_noun(phrase: Phrase, position: int) -> bool:

@@ -25,11 +25,12 @@ _SET_PHRASE = re.compile(
     r"(?:ありがと|有り?難う|おはよう|お早う|おめでと|こんにち|こんばん|(?:はじ|初)めまして"
     r"|すみません|すいません|ごめん|お久しぶり|お疲れ(?:様|さま)|いらっしゃいませ(?!ん)|おやすみなさい"
     r"|どういたしまして|なるほど|さようで|ちょうだい|任意で(?![すあし]))"
-    r"|(?<=に)(?:よ(?:ると|れば|りますと)|[せ]よ|しろ)|(?<=とは)(?:いえ|言え)(?![なまるずば])"
+    r"|(?<=に)(?:よ(?:ると|れば|りますと)|せよ|しろ)|(?<=とは)(?:いえ|言え)(?![なまるずば])"
     r"|(?<=そう)(?:いえ|言え)ば|そう(?:いえば|言えば|しましたら|したら)"
 )
 # These say nothing without the phrase before them: 対象とする, 気をつける.
 _LIGHT_VERBS = {"する", "なる"}
+_TAKE_COMPLEMENTS = {*_LIGHT_VERBS, "思う", "感じる", "見える", "ある", "存じる"}  # うれしく思う
 _IDIOM_STARTS = {"気を", "気に", "手に", "身に", "目に", "口に", "役に"}
 _VERB_STEM = ("動詞", "基本連用形")
 _LONGEST_COMPOUND = 8  # phrases to either side
@@ -65,8 +66,27 @@ def find_predicates(document: Document, cases: Sequence[str]) -> Iterator[Predic
 
 
 def is_worth_asking(document: Document, predicate: Predicate) -> bool:
-    start = predicate.span.start
-    return start >= document.title_end and not is_set_phrase(document, start)
+    """Whether it is outside the title, and is a predicate by more than its form or its place."""
+    start, words = predicate.span.start, predicate.morphemes
+    is_noun = all(m.conjugation_form == "*" for m in words) and words[-1].surface[0] != "で"
+    is_guess = bool(document.phrases[predicate.phrase].estimates)  # KNP knows its noun predicates
+    return not (
+        start < document.title_end
+        or (is_noun and is_guess)
+        or is_set_phrase(document, start)
+        or _is_adverb(document.phrases, predicate.phrase)
+    )
+
+
+def _is_adverb(phrases: Sequence[Phrase], index: int) -> bool:
+    """Whether an adjective only says how the next verb is done: 小さく巻く, 顕著に表れる."""
+    phrase, word = phrases[index], phrases[index].morphemes[-1]
+    if word.pos != "形容詞" or not word.conjugation_form.endswith("基本連用形"):
+        return False
+    if phrase.parent != index + 1 or (index and phrases[index - 1].parent == index):
+        return False
+    verb = phrases[index + 1].morphemes[0]
+    return verb.pos != "形容詞" and verb.lemma not in _TAKE_COMPLEMENTS
 
 
 def is_set_phrase(document: Document, start: int) -> bool:
@@ -88,6 +108,8 @@ def is_one_word(phrase: Phrase, following: Phrase) -> bool:
         return last.pos != "特殊"
     if first.pos not in ("名詞", "動詞", "形容詞", "副詞"):
         return False
+    if last.subpos == "括弧終":  # 欧州連合（EU）加盟国
+        return first.pos == "名詞"
     is_stem = last.conjugation_form == "語幹" or (last.pos, last.conjugation_form) == _VERB_STEM
     return is_stem or (last.pos == "名詞" and last.subpos not in ("形式名詞", "副詞的名詞"))
 
@@ -130,9 +152,11 @@ def _trim(morphemes: list[Morpheme]) -> list[Morpheme]:
 
 
 def _trails(last: Morpheme, before: Morpheme) -> bool:
-    if last.pos in ("特殊", "助詞", "接続詞", "感動詞") or last.surface == "ので":
+    if last.pos in ("特殊", "助詞", "接続詞", "感動詞") or last.surface in ("ので", "のに"):
         return True
-    if last.surface in ("の", "ん") and last.pos == "名詞":
+    # 読むの, 読むため, 読むかどう
+    joins_clause = last.subpos in ("形式名詞", "副詞的名詞") or last.surface in ("どう", "ともに")
+    if joins_clause and (before.conjugation_form != "*" or before.pos == "助詞"):
         return True
     # The dictionary makes words of drawn-out endings, as in ですよねぇ.
     return before.subpos == "終助詞" and last.conjugation_form == "*"

@@ -10,6 +10,8 @@ from annotation.cli.analyser import app
 from benchmarks.servers import DAREGA
 from nlp.analysis.builtin import analyse
 from nlp.analysis.network import Network
+from nlp.analysis.training import recipe, teacher
+from nlp.analysis.training.models import Sizes
 from nlp.document import RawDocument
 from nlp.problems import InputError
 from tests.nlp.formats.knp_samples import wind
@@ -19,6 +21,23 @@ from tests.nlp.tiny_models import write_encoder
 def tagged(name):
     knp = wind(name, features=f'<rel type="ガ" target="風" sid="{name}-1" id="0"/>')
     return re.sub("<(?!rel).*?>", "", knp)
+
+
+@pytest.fixture(autouse=True)
+def quick_recipe(monkeypatch):
+    """A corpus of two sentences gives one step an epoch, so each step must count."""
+    quick = {
+        "LEARNING_RATE": 0.02,
+        "PLAIN_DROPOUT": 0,
+        "TEACHER_EPOCHS": 40,
+        "LABELLED_REWRITES": 1,
+    }
+    for name, value in quick.items():
+        monkeypatch.setattr(recipe, name, value)
+    small = Sizes(16, 16, 16, 16, 16)
+    monkeypatch.setattr(recipe, "Sizes", lambda: small)
+    for name, value in {"SIZES": small, "PARSER_RATE": 0.03, "DROPOUT": 0}.items():
+        monkeypatch.setattr(teacher, name, value)
 
 
 @pytest.fixture
@@ -66,8 +85,7 @@ def test_a_mark_outside_its_text_is_refused(corpus):
         train(corpus, corpus / "out", "--marked", corpus / "marks.jsonl")
 
 
-def test_learns_from_a_teacher(corpus, monkeypatch):
-    monkeypatch.setattr("nlp.analysis.training.recipe.TEACHER_EPOCHS", 30)
+def test_learns_from_a_teacher(corpus):
     write_encoder(corpus / "encoder")
     (corpus / "more.txt").write_text("A：風が吹くね\nB：木を揺らすよ\nA：うん", encoding="utf-8")
     options = ["--teacher", corpus / "encoder", "--unlabelled", corpus / "more.txt"]

@@ -224,7 +224,7 @@ def test_a_set_phrase_is_not_asked_about(text):
 
 
 @pytest.mark.parametrize(
-    "marked", ["彼は昨日、夏|*休みに", "荷物は、戻し|*入れた。", "金は、立て|*替える。"]
+    "marked", ["彼は昨日、夏|*休みに", "荷物は、戻し|*入れた。", "外を、歩き|*回る。"]
 )
 def test_the_blank_splits_no_word_that_the_parse_divides(marked):
     [question] = build_questions(split_like_knp(marked.replace("、", "、|")))
@@ -236,6 +236,7 @@ def test_the_blank_splits_no_word_that_the_parse_divides(marked):
     [
         ("彬子さまが内ぶたを開けた。すぐ*閉めた。", ["彬子さま", "内ぶた"]),
         ("兄が https://example.com/a を2021-05-06 09:30に見た(笑)すぐ*閉じた。", ["兄"]),
+        ("⽗が約3,000円の⽶を買った。すぐ*食べた。", ["⽗", "約3,000円", "⽶"]),
         ("いい店ですねぇ。基本的に毎週*行きます。", ["店"]),
     ],
 )
