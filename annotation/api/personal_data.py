@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -22,11 +23,6 @@ class SubjectFilter(serializers.Serializer[Any]):
 class ErasureSerializer(serializers.Serializer[Any]):
     worker = serializers.CharField(required=False, help_text=WORKER_HELP)
     everyone = serializers.BooleanField(default=False, help_text="Only in a closed campaign.")
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if ("worker" in attrs) == attrs["everyone"]:
-            raise serializers.ValidationError("Give either `worker` or `everyone`.")
-        return attrs
 
 
 class HoldingsSerializer(serializers.Serializer[Any]):
@@ -52,7 +48,10 @@ class PersonalData(CampaignEndpoint):
     @extend_schema(responses=HoldingsSerializer)
     def post(self, request: Request, campaign_id: int) -> Response:
         """Erase it from the database for good. The reply names the files that still hold any."""
-        subject = self._subject(self.validated())
+        given = self.validated()
+        if ("worker" in given) == given["everyone"]:
+            raise ValidationError("Give either `worker` or `everyone`.")
+        subject = self._subject(given)
         erase(subject=subject, user=self.user)
         return _holdings(subject)
 

@@ -1,12 +1,13 @@
 """Give earlier claims their own link, mark Yahoo's check rows, and keep their files joining."""
 
+from django.apps.registry import Apps
 from django.db import migrations
 from django.db.models import OuterRef, Subquery
 
 BATCH = 500
 
 
-def describe_earlier_claims(apps, schema_editor):
+def describe_earlier_claims(apps: Apps, schema_editor: object) -> None:
     Claim, VoteSet = (apps.get_model("annotation", name) for name in ("Claim", "VoteSet"))
     apps.get_model("annotation", "ResultFile").objects.update(joins=True)
     Claim.objects.filter(vote_set=None, task__regex=r"^check[0-9]+$").update(is_check=True)

@@ -6,7 +6,7 @@ or removing a file changes the verdicts by itself.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from django.db import models
@@ -135,8 +135,11 @@ def votes_lost_by(join: Join) -> int:
     return votes.count() - votes.values("question").distinct().count()
 
 
-def _judge(rivals: list[SetClaim], links_taken: set[tuple[str, int | None]]) -> Iterator[Verdict]:
-    """The verdicts on one set's claims, which come in order of precedence."""
+def _judge(rivals: list[SetClaim], links_taken: Container[object]) -> Iterator[Verdict]:
+    """The verdicts on one set's claims, which come in order of precedence.
+
+    `links_taken` has the (marketplace id, link) of every row.
+    """
 
     def is_entitled(claim: SetClaim) -> bool:
         if claim.link_id is None or claim.earned_by_link in (None, claim.link_id):

@@ -100,7 +100,7 @@ def _matches(campaign: Campaign, results: Results) -> list[_Match]:
     """Each row's link and sets. A participant's row needs no code, as Prolific's have none."""
     finished = list(campaign.sets.exclude(code=None).values_list("code", "id", "paid_link"))
     by_code = {code: pk for code, pk, _ in finished}
-    by_link = {link_id: {code: pk} for code, pk, link_id in finished if link_id}
+    by_link = {link_id: {str(code): pk} for code, pk, link_id in finished if link_id}
     links = list(campaign.paid_links.values_list("id", "token", "participant"))
     by_number = {str(pk): pk for pk, _, _ in links} if results.from_yahoo else {}
     by_token = {token: pk for pk, token, _ in links}
@@ -113,7 +113,9 @@ def _matches(campaign: Campaign, results: Results) -> list[_Match]:
         shown = next((by_token[token] for token in tokens if token in by_token), None)
         own = by_participant.get(row.marketplace_id)
         sets = {code: by_code[code] for code in row.codes if code in by_code}
-        return _Match(row, shown or by_number.get(row.task) or own, sets or by_link.get(own, {}))
+        if own and not sets:
+            sets = by_link.get(own, {})
+        return _Match(row, shown or by_number.get(row.task) or own, sets)
 
     return list(map(match, results.rows))
 
