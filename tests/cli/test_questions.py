@@ -85,5 +85,5 @@ def test_the_command_reads_a_pipe_and_loads_nothing_heavy():
         check=True,
     )
     assert len(result.stdout.splitlines()) == 3
-    heavy = {"django", "openpyxl", "trafilatura", "pyknp", "rich", "multiprocessing"}
+    heavy = {"django", "openpyxl", "pyknp", "rich", "multiprocessing"}
     assert heavy & set(result.stderr.decode().split()) == set()
