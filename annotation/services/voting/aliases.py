@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from annotation.models import Campaign, Vote, VoteSet, Worker
+from annotation.services.turns import in_turns
 from annotation.services.voting import places
 from annotation.services.voting.workers import review_standings, update_states
+
+WORKERS_AT_ONCE = 10
 
 
 def people_in(groups: Iterable[Collection[int]]) -> list[set[int]]:
@@ -28,9 +31,19 @@ def regroup_workers(*, campaign_id: int, groups: Iterable[Collection[int]]) -> N
     wanted, present = people_in(groups), _present_people(campaign_id)
     person_of = {pk: min(person) for person in wanted for pk in person}
     unchanged = {frozenset(person) for person in wanted} & {frozenset(p) for p in present}
-    for involved in people_in(p for p in (*wanted, *present) if frozenset(p) not in unchanged):
+    changed = people_in(p for p in (*wanted, *present) if frozenset(p) not in unchanged)
+    steps = [step for involved in changed for step in _steps(involved, person_of)]
+    for (step,) in in_turns(steps, size=1):
         with places.locked(campaign_id) as campaign:
-            _regroup(campaign, {pk: person_of.get(pk) for pk in involved})
+            _regroup(campaign, {pk: person_of.get(pk) for pk in step})
+
+
+def _steps(involved: set[int], person_of: dict[int, int]) -> list[list[int]]:
+    """The workers to move, a few at a time. The one they point at joins first and leaves last."""
+    order = sorted(involved & person_of.keys()) + sorted(involved - person_of.keys(), reverse=True)
+    return [
+        order[first : first + WORKERS_AT_ONCE] for first in range(0, len(order), WORKERS_AT_ONCE)
+    ]
 
 
 def _present_people(campaign_id: int) -> list[set[int]]:
@@ -42,14 +55,18 @@ def _present_people(campaign_id: int) -> list[set[int]]:
 
 
 def _regroup(campaign: Campaign, person_of: dict[int, int | None]) -> None:
+    """Move these workers, and review the people whom they leave and join. It needs the lock."""
+    left = Worker.objects.filter(id__in=person_of).exclude(person=None)
+    people = {*left.values_list("person", flat=True), *(person_of[pk] or pk for pk in person_of)}
     for pk, person_id in person_of.items():
         campaign.workers.filter(id=pk).update(person=person_id)
-    update_states(campaign, person_of)
-    for person in campaign.workers.filter(id__in={person_of[pk] or pk for pk in person_of}):
-        review_standings(campaign, person)
+    update_states(campaign, {*people, *person_of})
+    votes = Vote.objects.filter(worker__in=person_of).exclude(standing=Vote.Standing.CHECK)
+    answered = set(votes.values_list("question_id", flat=True))
+    for person in campaign.workers.filter(id__in=people):
+        review_standings(campaign, person, answered)
         _free_second_places(campaign, person)
-    answered = Vote.objects.filter(worker__in=person_of).exclude(standing=Vote.Standing.CHECK)
-    places.reconsider(campaign, set(answered.values_list("question_id", flat=True)))
+    places.reconsider(campaign, answered)
 
 
 def _free_second_places(campaign: Campaign, person: Worker) -> None:
