@@ -45,7 +45,7 @@ class VoteFilter(serializers.Serializer[Any]):
 
 @extend_schema_view(get=extend_schema(parameters=[VoteFilter]))
 class Votes(CampaignEndpoint, generics.ListAPIView[Any]):
-    """Every vote, oldest first. Decisions use those whose standing is `counted`."""
+    """Every vote on the campaign's questions, oldest first. Decisions use the `counted` ones."""
 
     serializer_class = VoteSerializer
 
@@ -53,4 +53,4 @@ class Votes(CampaignEndpoint, generics.ListAPIView[Any]):
         wanted = query_of(self.request, VoteFilter)
         # With a join, the database would sort all of the campaign's votes for every page.
         ours = Exists(self.campaign.workers.filter(id=OuterRef("worker_id")))
-        return Vote.objects.filter(ours, **wanted)
+        return Vote.objects.filter(ours, question__hidden_end=None, **wanted)

@@ -9,21 +9,25 @@ from annotation.models.votes import limits_addresses
 from nlp.aggregation.screening import Opinion
 
 CHECKS_IN_USE = 10  # few enough that each is met often, and a bad one is soon retired
+# Of the oldest checks, and then of the newest. A search of all would slow as a worker goes on.
+CHECKS_SEARCHED = 50
 LATEST_TRIALS = 100
 
-# The condition repeats that of the index `checks`, so that the database can use it.
-_UNSEEN_CHECKS = """
-    SELECT q.id, q.document_id, q.blank, q.hidden_end FROM annotation_question q
-    WHERE q.campaign_id = %s AND q.id NOT IN (%s)
-    AND q.check_answer IS NOT NULL AND NOT q.check_retired AND NOT q.excluded
-    AND (NOT q.asked OR q.counted = q.quota)
-    AND NOT EXISTS (SELECT 1 FROM annotation_vote WHERE question_id = q.id AND worker_id = %s)
-    AND (
+# Every set runs these, and the ORM takes several times as long to build them as they take to run.
+# The last condition repeats that of the index `checks`, so that the database can use it.
+OLDEST_CHECKS = """
+    SELECT q.id, q.document_id, q.blank, q.hidden_end,
+        NOT EXISTS (SELECT 1 FROM annotation_vote WHERE question_id = q.id AND worker_id = %s)
+    FROM annotation_question q
+    WHERE q.campaign_id = %s AND (
         SELECT u.ready AND NOT d.excluded
         FROM annotation_document d JOIN annotation_upload u ON u.id = d.upload_id
         WHERE d.id = q.document_id
     )
+    AND q.check_answer IS NOT NULL AND NOT q.check_retired AND NOT q.excluded
+    AND (NOT q.asked OR q.counted = q.quota)
     ORDER BY q.id LIMIT %s"""
+_NEWEST_CHECKS = OLDEST_CHECKS.replace("ORDER BY q.id", "ORDER BY q.id DESC")
 _EXCERPTS = """
     SELECT excerpt_start, length(excerpt) FROM annotation_question
     WHERE id IN (%s) AND document_id = %s"""
@@ -44,11 +48,16 @@ def choose_check(
     if not campaign.checks_per_set:
         return None
     left_out = {*given_ids, *chosen_ids}
-    candidates = sql.run(_UNSEEN_CHECKS, campaign.id, left_out, worker_id, CHECKS_IN_USE)
-    random.shuffle(candidates)
-    for question_id, document_id, blank, hidden_end in candidates:
-        if hidden_end is None or not _shows(chosen_ids, document_id, blank):
-            return Check(question_id, document_id)
+    for statement in (OLDEST_CHECKS, _NEWEST_CHECKS):
+        searched = sql.run(statement, worker_id, campaign.id, CHECKS_SEARCHED)
+        unseen = [check for *check, is_new in searched if is_new and check[0] not in left_out]
+        in_use, in_reserve = unseen[:CHECKS_IN_USE], unseen[CHECKS_IN_USE:]
+        random.shuffle(in_use)
+        for question_id, document_id, blank, hidden_end in in_use + in_reserve:
+            if hidden_end is None or not _shows(chosen_ids, document_id, blank):
+                return Check(question_id, document_id)
+        if len(searched) < CHECKS_SEARCHED:  # those were all
+            break
     return None
 
 

@@ -9,10 +9,8 @@ from annotation.models.tokens import digest
 from annotation.selectors.progress import progress_of
 from annotation.selectors.quality import comparison_of
 from nlp.aggregation.screening import gives_answer
-from nlp.aggregation.simulation import Habit, SimulatedWorker, crowd
+from nlp.aggregation.simulation import OFTEN_WRONG, Habit, SimulatedWorker, crowd
 from nlp.questions.experts import ExpertAnswer
-
-OFTEN_WRONG = 1 / 3  # of a worker's answers; an honest simulated worker is about there
 
 
 class Crowd(NamedTuple):

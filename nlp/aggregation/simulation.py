@@ -36,6 +36,7 @@ _MOST_SETS = 30
 _TIRELESS = 1_000_000  # sets
 
 UNUSUAL_SHARE = 0.05  # of the questions in a `Text`
+OFTEN_WRONG = 1 / 3  # of a spammer's answers; one who misses fewer does as well as the honest
 
 _MINORITY_READERS = 0.3  # of the honest workers
 _COOKIE_CLEARINGS = 0.3  # of all arrivals

@@ -103,7 +103,7 @@ def _bare_span(phrases: Sequence[Phrase], noun: Noun) -> Span | None:
 
 
 def _reads_naturally(question: Question, argument: _Written) -> bool:
-    if argument.answer.start < question.shown.start:
+    if argument.answer.start < question.shown.start or argument.answer.wording in question.wording:
         return False
     if argument.hidden:
         return argument.hidden.end <= question.predicate.start

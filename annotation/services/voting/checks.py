@@ -21,10 +21,10 @@ def stock_checks(campaign_id: int) -> None:
     campaign = Campaign.objects.get(id=campaign_id)
     made = Question.with_made_checks.filter(campaign=campaign, hidden_end__isnull=False)
     unsearched = campaign.documents.filter(id__gt=campaign.searched_document, excluded=False)
-    if not campaign.checks_per_set or not unsearched.exists():
+    is_closed = campaign.state == Campaign.State.CLOSED
+    if is_closed or not campaign.checks_per_set or not unsearched.exists():
         return
-    missing = MADE_CHECKS - made.filter(CAN_CHECK, document__excluded=False).count()
-    if missing <= 0:
+    if made.filter(CAN_CHECK, document__excluded=False).count() >= MADE_CHECKS:
         return
     documents = list(unsearched.defer("knp").order_by("id")[:DOCUMENTS_AT_ONCE])
     checks = _checks_in(campaign, documents)[: 2 * MADE_CHECKS]

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from annotation.models import Campaign, Job, Vote, Worker
-from annotation.selectors.conduct import due_states, is_doubtful_newcomer
+from annotation.selectors.conduct import conduct_of, due_states, is_doubtful_newcomer
 from annotation.selectors.workers import skills_of
 from annotation.services.jobs import lifecycle
 from annotation.services.turns import PAUSE_SECONDS, in_turns
@@ -81,9 +81,18 @@ def may_continue(campaign: Campaign, worker: Worker) -> bool:
         worker.refresh_from_db()
     if worker.state not in (Worker.State.ACTIVE, Worker.State.TRUSTED):
         return False
-    if is_screened and campaign.stops_early:
-        return not turned_away(worker.id, skills_of(campaign, [worker.id]))
-    return True
+    return not (is_screened and campaign.stops_early and _tells_too_little(campaign, worker))
+
+
+def _tells_too_little(campaign: Campaign, worker: Worker) -> bool:
+    """Whether the worker's votes are not worth buying.
+
+    A low skill is not enough, since a minority reading of 著者, 読者 or 不特定 lowers it too.
+    """
+    if not turned_away(worker.id, skills_of(campaign, [worker.id])):
+        return False
+    conduct = conduct_of(campaign, [worker.id]).get(worker.id, Conduct())
+    return conduct.agreed < conduct.compared / 2
 
 
 def _concerned_by(new: QuerySet[Vote]) -> set[int]:

@@ -11,11 +11,13 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.models import Campaign, Vote, Worker
 from annotation.selectors import conduct
+from annotation.selectors.workers import skills_of
 from annotation.services.backups.restore import restore_backup
 from annotation.services.campaigns import change_settings
 from annotation.services.texts.selection import set_excluded
-from annotation.services.voting.screening import assess, judge_waiting
+from annotation.services.voting.screening import assess, judge_waiting, may_continue
 from annotation.services.voting.workers import block_worker, restore_worker
+from nlp.aggregation.stopping import turned_away
 from tests.released import FIRST
 from tests.site.builders import AUTHOR, BOOK, BROTHER, SISTER, counted, exported
 from tests.site.services.voting.crowds import (
@@ -61,6 +63,15 @@ def test_minority_readings_of_a_recipe_stay_in_the_release():
         agree(campaign, names, answer)
     assert stopped_in(campaign) == []
     assert {tuple(question["votes"][-5:-2]) for question in exported(campaign)} == {(2, 6, 4)}
+
+
+def test_an_adaptive_campaign_does_not_turn_a_minority_reader_away(make_campaign):
+    campaign = make_campaign(60, set_size=60, rule="adaptive", quality_control=True)
+    minority = work(campaign, "minority", always("reader"), sets=1)
+    agree(campaign, "abcd", "unspecified", sets=1)
+    campaign.refresh_from_db()
+    assert turned_away(minority.id, skills_of(campaign, [minority.id]))
+    assert may_continue(campaign, minority)
 
 
 def test_the_word_for_the_author_is_as_good_as_the_option():
