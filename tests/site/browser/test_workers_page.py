@@ -19,6 +19,5 @@ def test_a_phone_shows_block_and_undo_without_scrolling_sideways(site, phone):
             for box in (button.bounding_box() for button in buttons):
                 assert box["x"] + box["width"] <= scroller["x"] + scroller["width"]
             assert fits_the_screen(phone)
-            phone.screenshot(path=f"/tmp/ev/{language}.png", full_page=True)
             with phone.expect_navigation():
                 buttons[0].click()
