@@ -7,12 +7,12 @@ import subprocess
 import warnings
 from collections.abc import Sequence
 
+from nlp.analysis.markup import HIDDEN, mask_markup
 from nlp.analysis.sentences import find_sentences, find_title_end
 from nlp.document import Document, Phrase, RawDocument
 from nlp.formats.knp.reader import parse_knp
 from nlp.formats.knp.splitting import KnpLines
 from nlp.problems import InputError, Problem, gettext_noop
-from nlp.questions.records import Span
 
 NO_PYKNP = gettext_noop(
     "pyknp is not installed. In Darega's folder, run pip install '.[knp]', "
@@ -48,7 +48,7 @@ _SENTENCE_END = re.compile(r"(?<=^EOS\n)", re.MULTILINE)
 def analyse(
     documents: Sequence[RawDocument], *, sentences: int | None, cases: Sequence[str]
 ) -> list[Document | Problem]:
-    """Raises InputError when a program is missing, hangs, or fails whatever the text."""
+    """Analyse each document. Raises InputError if a program is missing, hangs or always fails."""
     for command in _PROGRAMS:
         if not shutil.which(command):
             raise _fault(MISSING, command)
@@ -58,31 +58,27 @@ def analyse(
 
 
 def _analyse(document: RawDocument, sentences: int | None, knp: list[str]) -> Document | Problem:
-    spans = find_sentences(document, sentences)
+    spans, masked = find_sentences(document, sentences), mask_markup(document.text)
+    # KNP sees each sentence without its markup; these are the offsets of what is left.
+    offsets = [[offset for offset in range(*span) if masked[offset] != HIDDEN] for span in spans]
+    texts = ["".join(masked[offset] for offset in own) for own in offsets]
     phrases: list[Phrase] = []
     outputs: list[str] = []
-    for number, span in enumerate(spans):
+    for number, text in enumerate(texts):
         if number % _SENTENCES_A_RUN == 0:
-            texts = [document.text[slice(*s)] for s in spans[number : number + _SENTENCES_A_RUN]]
-            outputs = _run_both(texts, knp)
+            outputs = _run_both(texts[number : number + _SENTENCES_A_RUN], knp)
         parsed = parse_knp(KnpLines("", outputs.pop(0), "", 1)) if outputs else None
-        if not isinstance(parsed, Document) or len(parsed.text) != span.end - span.start:
-            return Problem(FAILED, {"sentence": document.text[slice(*span)][:30]})
-        phrases += [_placed(phrase, number, span, len(phrases)) for phrase in parsed.phrases]
-    return Document(
-        document.id,
-        document.text,
-        tuple(phrases),
-        "",
-        document.turns,
-        find_title_end(document, spans),
-    )
+        if not isinstance(parsed, Document) or len(parsed.text) != len(text):
+            return Problem(FAILED, {"sentence": text[:30]})
+        phrases += [_placed(p, number, offsets[number], len(phrases)) for p in parsed.phrases]
+    title_end = find_title_end(document, spans)
+    return Document(document.id, document.text, tuple(phrases), "", document.turns, title_end)
 
 
-def _placed(phrase: Phrase, sentence: int, span: Span, first: int) -> Phrase:
+def _placed(phrase: Phrase, sentence: int, offsets: Sequence[int], first: int) -> Phrase:
     """A phrase of a lone sentence, numbered and located within its document."""
     morphemes = tuple(
-        m._replace(start=m.start + span.start, end=m.end + span.start) for m in phrase.morphemes
+        m._replace(start=offsets[m.start], end=offsets[m.end - 1] + 1) for m in phrase.morphemes
     )
     parent = None if phrase.parent is None else first + phrase.parent
     return phrase._replace(sentence=sentence, morphemes=morphemes, parent=parent, tags=())

@@ -1,4 +1,4 @@
-"""Where the analyser's weights are."""
+"""Find and name the analyser's weights."""
 
 import os
 from hashlib import sha256

@@ -1,5 +1,6 @@
 """Choose the part of a document that a worker reads with a question."""
 
+import re
 from bisect import bisect_right
 from itertools import groupby
 from operator import attrgetter
@@ -11,6 +12,7 @@ from nlp.questions.records import Span
 
 # Before the predicate's sentence come as many as fit in this many characters, and at least two.
 LONGEST_CONTEXT, FEWEST_SENTENCES = 300, 2
+_VISIBLE = re.compile(r"\S")
 
 
 class Context:
@@ -32,9 +34,10 @@ class Context:
         sentences, text, first = self._sentences, self._document.text, sentence
         while first and text.find(LEGEND, sentences[first - 1].end, sentences[first].start) < 0:
             earlier = sentences[first - 1]
-            fits = sentences[sentence].start - earlier.start <= LONGEST_CONTEXT
-            is_title = earlier.start < self._document.title_end
-            if not (fits or is_title or sentence - first < FEWEST_SENTENCES):
+            title_end = self._document.title_end
+            # A title has an allowance of its own, so that long sentences do not crowd it out.
+            end = title_end if earlier.start < title_end else sentences[sentence].start
+            if end - earlier.start > LONGEST_CONTEXT and sentence - first >= FEWEST_SENTENCES:
                 break
             first -= 1
         return first
@@ -48,6 +51,6 @@ class Context:
         """Where a turn's first sentence is shown, so is the name before it."""
         text, turns = self._document.text, self._document.turns
         number = bisect_right(self._turn_starts, start) - 1
-        if number < 0 or text[turns[number].start : start].strip():
+        if number < 0 or _VISIBLE.search(text, turns[number].start, start):
             return start
         return text.rfind("\n", 0, turns[number].start) + 1

@@ -40,6 +40,7 @@ _KATAKANA = re.compile("[ァ-ヿ]+")
 _PROPER_NOUNS = {"人名", "地名", "組織名", "固有名詞"}
 _HONORIFICS = {"氏", "さん", "さま", "君", "くん", "ちゃん"}
 _ADVERBIAL = {"時相名詞", "副詞的名詞", "形式名詞", "名詞形態指示詞", "名詞性名詞助数辞"}
+# A headline that ends in one of these is about the noun before it.
 _ACTIONS = {
     "購入",
     "発売",
@@ -54,6 +55,7 @@ _ACTIONS = {
     "到着",
     "搭載",
 }
+# These stand before another noun without making a compound of it.
 _PRONOUNS = {
     "私",
     "わたし",
@@ -83,7 +85,7 @@ class Noun(NamedTuple):
 
 
 def find_nouns(document: Document) -> list[Noun]:
-    """At most one for each bunsetsu, in order: its compound noun without particles and marks."""
+    """The noun phrases in order, without particles and marks: at most one for each bunsetsu."""
     phrases, nouns = document.phrases, list[Noun]()
     firsts = [index for index, phrase in enumerate(phrases) if phrase.starts_bunsetsu]
     for number, (first, end) in enumerate(pairwise([*firsts, len(phrases)])):
@@ -112,7 +114,7 @@ def find_nouns(document: Document) -> list[Noun]:
 
 
 def _before_action(phrases: Sequence[Phrase], first: int, head: tuple[int, int]) -> tuple[int, int]:
-    """The noun of a sentence that ends as headlines do: 仙台店 in 仙台店オープン。"""
+    """The head, or the noun before it in a sentence that ends as headlines do: 仙台店オープン。"""
     index, position = head
     phrase = phrases[index]
     if phrase.parent is None and phrase.morphemes[position].lemma in _ACTIONS:
@@ -188,14 +190,14 @@ def acts_as_noun(phrase: Phrase, position: int) -> bool:
 
 
 def _is_name(phrase: Phrase, position: int) -> bool:
-    """The dictionary takes the 澄 of 川澄さん for a verb."""
+    """Whether a suffix shows a word to be a name: the dictionary takes 川澄さん's 澄 for a verb."""
     return any(
         m.subpos == "名詞性名詞接尾辞" for m in phrase.morphemes[position + 1 : position + 2]
     )
 
 
 def _includes_no(word: Morpheme) -> bool:
-    """The dictionary has 自然の as a form of an adjective."""
+    """Whether a word ends in の: the dictionary has 自然の as a form of an adjective."""
     return word.conjugation_form == "ダ列特殊連体形" and word.surface[1:].endswith("の")
 
 
@@ -221,15 +223,8 @@ def _find_head(phrases: Sequence[Phrase], first: int, end: int) -> tuple[int, in
     return None
 
 
-def _find_last_verb(phrases: Sequence[Phrase], index: int) -> tuple[int, int] | None:
-    for position, morpheme in reversed(list(enumerate(phrases[index].morphemes))):
-        if morpheme.conjugation_form != "*":
-            return index, position
-    return None
-
-
 def _compound_start(phrases: Sequence[Phrase], head: Morpheme) -> int:
-    """After any bracket, comma, bullet or particle."""
+    """Where a compound starts: after any bracket, comma, bullet or particle."""
     start = None
     for phrase in phrases:
         for morpheme in phrase.morphemes:
@@ -243,6 +238,7 @@ def _compound_start(phrases: Sequence[Phrase], head: Morpheme) -> int:
 
 
 def _marker(following: Sequence[Morpheme]) -> str:
+    """The particles after a noun, and the part of speech of any conjugated word after them."""
     marker = ""
     for morpheme in following:
         if morpheme.pos == "助詞":

@@ -141,7 +141,7 @@ def _continued_until(document: Document, index: int) -> int:
 
 
 def _trim(morphemes: list[Morpheme]) -> list[Morpheme]:
-    """Without the marks before it and the particles and marks after it."""
+    """A predicate without the marks before it, and the particles and marks after it."""
     end = len(morphemes)
     while end > 1 and _trails(morphemes[end - 1], morphemes[end - 2]):
         end -= 1

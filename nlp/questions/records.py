@@ -1,4 +1,4 @@
-"""A question and its options."""
+"""The records of a question and its options, and their form in JSON Lines."""
 
 from enum import StrEnum
 from typing import Any, NamedTuple

@@ -18,7 +18,7 @@ STEPS = 300
 
 
 def train_ranking(experts: Sequence[Document], analysed: Sequence[Document]) -> Weights:
-    """`analysed` is the analyser's reading of each of the experts' documents."""
+    """Fit the weights. `analysed` is the analyser's reading of each of the experts' documents."""
     pairs = list(zip(experts, analysed, strict=True))
     return {case: _fit([row for pair in pairs for row in _rows(*pair, case)]) for case in CASES}
 

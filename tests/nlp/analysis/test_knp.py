@@ -57,6 +57,16 @@ def test_offsets_point_into_the_original_text(install):
     ]
 
 
+def test_knp_sees_no_markup(install):
+    install(wind())
+    text = "<p>風《かぜ》が吹く。<br>木を揺《ゆ》らす。</p>"
+    [document] = analyse(text)
+    assert [text[p.start : p.end] for p in document.phrases][::3] == [
+        "風《かぜ》が",
+        "揺《ゆ》らす。",
+    ]
+
+
 def test_a_long_document_takes_several_runs(install):
     install(wind())
     [document] = analyse("風が吹く。木を揺らす。" * 6)
