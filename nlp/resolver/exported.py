@@ -14,7 +14,7 @@ from nlp.resolver.choices import Choices
 from nlp.resolver.windows import Window, Windower
 from nlp.training.tokenization import Token
 
-READER, SCORER = "reader.onnx", "scorer.onnx"
+READER, SCORER, TOKENIZER = "reader.onnx", "scorer.onnx", "tokenizer.json"
 
 
 class ExportedNetwork:
@@ -22,7 +22,7 @@ class ExportedNetwork:
 
     def __init__(self, folder: Path, card: Card) -> None:
         try:
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
             self._reader, self._scorer = _session(folder / READER), _session(folder / SCORER)
             longest = int(self._reader.get_modelmeta().custom_metadata_map["longest"])
         except Exception as error:  # neither library has a narrower class for a damaged file

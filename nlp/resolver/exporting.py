@@ -16,7 +16,7 @@ from nlp.problems import InputError, Problem, gettext_noop
 from nlp.resolver.candidates import find_candidates
 from nlp.resolver.cards import Card, read_card
 from nlp.resolver.choices import Choices, case_slots, make_choices
-from nlp.resolver.exported import READER, SCORER, ExportedNetwork
+from nlp.resolver.exported import READER, SCORER, TOKENIZER, ExportedNetwork
 from nlp.resolver.network import Network
 from nlp.resolver.windows import Window
 from nlp.training.encoders import first_line
@@ -93,6 +93,7 @@ def export(model: Path, out: Path) -> Card:
             raise InputError(Problem(UNEXPORTABLE, first_line(error), str(model))) from error
         encoder.model.config.save_pretrained(out)
         encoder.tokenizer.save_pretrained(out)
+        encoder.tokenizer.backend_tokenizer.save(str(out / TOKENIZER), pretty=False)
         ExportedNetwork(out, card)  # a folder gets its card only if ONNX Runtime takes it
         card.write(out)
     return card

@@ -104,8 +104,8 @@ class Windower:
         return tokens
 
     def _tokens_in(self, text: str, words: list[Morpheme], start: int, end: int) -> list[Token]:
+        first, last = (bisect_left(words, at, key=attrgetter("start")) for at in (start, end))
         if self._divides_words:
-            first, last = (bisect_left(words, at, key=attrgetter("start")) for at in (start, end))
             return [
                 Token(token.id, word.start, word.end)
                 for word in words[first:last]
@@ -114,10 +114,23 @@ class Windower:
         tokens = self._tokenize(_SURROGATE.sub("\ufffd", text[start:end]))
         if start:
             tokens = [Token(token.id, start + token.start, start + token.end) for token in tokens]
+        tokens = _without_markup(tokens, text, words[first:last])
         # SentencePiece's opening mark claims the first character too; it is no word's token.
         if len(tokens) > 1 and tokens[0].start == tokens[1].start:
             tokens[0] = tokens[0]._replace(end=tokens[0].start)
         return tokens
+
+
+def _without_markup(tokens: list[Token], text: str, words: list[Morpheme]) -> list[Token]:
+    """Drop the tokens of what the analyser skipped, such as readings and HTML tags."""
+    ends = [word.end for word in words]
+
+    def is_read(token: Token) -> bool:
+        index = bisect_right(ends, token.start)
+        is_in_word = index < len(words) and words[index].start < token.end
+        return is_in_word or not text[token.start : token.end].strip()
+
+    return list(filter(is_read, tokens))
 
 
 def _divide(

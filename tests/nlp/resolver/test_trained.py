@@ -111,6 +111,13 @@ def test_a_window_knows_who_speaks_but_not_what_they_are_called(windower):
     assert (window.pair_features[-1, :, -1] - PAIR_FEATURES).tolist() == [1, 2, 0]
 
 
+def test_readings_and_tags_are_not_shown_to_the_encoder(windower):
+    texts = ("先生が本を買った。", "先生《せんせい》が<b>本</b>を買った。")
+    found = find_candidates([RawDocument("d", text) for text in texts])
+    plain, marked = ([w.tokens for w in windower.windows(f.document)] for f in found)
+    assert plain == marked
+
+
 def test_an_exported_model_answers_alike(model, resolver, tmp_path):
     export(model, tmp_path)
     documents = [RawDocument("d", "".join(t for t, *_ in stories()[n : n + n])) for n in (1, 2, 3)]
