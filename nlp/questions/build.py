@@ -8,7 +8,7 @@ from nlp.document import CASES, Document
 from nlp.questions.blanks import place_blank
 from nlp.questions.context import Context
 from nlp.questions.nouns import Noun, find_nouns
-from nlp.questions.predicates import Predicate, find_predicates, is_worth_asking
+from nlp.questions.predicates import Predicate, find_predicates, is_state, is_worth_asking
 from nlp.questions.ranking import Scorer
 from nlp.questions.records import FIXED_OPTIONS, Kind, Option, Question, Span
 from nlp.questions.wording import quote_predicate
@@ -17,9 +17,9 @@ MOST_PHRASES = 14
 # The log odds of being an answer that the likeliest phrase needs. Each further one needs more,
 # since a long list costs the worker more than a short one.
 LOWEST_SCORE, SCORE_STEP = -7.8, 0.25
-# A predicate is an odd option, and is offered only when it may well be right. A dialogue has
-# a short one in nearly every turn, so there it must be likelier still.
-LOWEST_EVENT_SCORE, LOWEST_EVENT_SCORE_IN_DIALOGUE = -5.0, -2.5
+# A predicate is an odd option, and is offered only when it may well be right. Less is asked of it
+# as the subject of a state in prose (残念だ, ためだ), where it at least reads naturally.
+LOWEST_EVENT_SCORE, LOWEST_EVENT_SCORE_OF_STATE = -2.7, -5.5
 _NEAREST_NOUNS = 80  # to either side; bounds the work in a sentence of any length
 
 
@@ -38,14 +38,16 @@ def build_questions(
 ) -> list[Question]:
     """A question for each omitted case, in text order; `following` sentences are shown after it."""
     questions = []
-    lowest_event = LOWEST_EVENT_SCORE_IN_DIALOGUE if document.turns else LOWEST_EVENT_SCORE
     scorers = {case: Scorer(document, case) for case in cases}
     for case, predicate, blank, shown, nouns in draft_questions(document, cases, following):
+        phrase = document.phrases[predicate.phrase]
+        is_lenient = is_state(phrase) and not document.turns
+        lowest_event = LOWEST_EVENT_SCORE_OF_STATE if is_lenient else LOWEST_EVENT_SCORE
         scored = zip(nouns, scorers[case].score(nouns, predicate), strict=True)
         fitting = [(n, score) for n, score in scored if not n.is_event or score >= lowest_event]
         options = (*_choose_options(fitting, predicate), *FIXED_OPTIONS)
         wording = quote_predicate(document, predicate, case)
-        doubt = document.phrases[predicate.phrase].estimate(case).doubt
+        doubt = phrase.estimate(case).doubt
         questions.append(
             Question(case, predicate.phrase, predicate.span, wording, blank, shown, options, doubt)
         )
