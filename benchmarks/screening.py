@@ -1,6 +1,6 @@
 """Screening against every mix of simulated people and texts, in campaigns that run in memory.
 
-    python -m benchmarks.screening KWDLC [--questions 1500] [--seeds 3] [--adaptive]
+    python -m benchmarks.screening KWDLC [--questions 1200] [--seeds 10 11] [--adaptive]
 
 It has the product's verdicts, rules and simulator, and a model of the site around them: sets of
 nine questions and a check, two places an address, and an assessment every 40 sets.
@@ -194,7 +194,7 @@ def simulate(pool, size, text, crowd_name, seed, adaptive):
         others = [question for question in pool if not text.is_usual(*question)]
         asked = [rng.choice(others if rng.random() < UNUSUAL_SHARE else usual) for _ in asked]
     phrases = [q for q in pool if len(q.right) == 1 and q.kinds[q.right[0]] == Kind.PHRASE]
-    campaign = Campaign(asked, rng.sample(phrases, 300), adaptive)
+    campaign = Campaign(asked, rng.sample(phrases, 200), adaptive)
     campaign.run(crowd(seed, spammers, people))
     readers = [person for person in people if person == Person.MINORITY_READERS]
     return campaign.counts(stand_ins=list(islice(crowd(seed, 0, readers), 5000, 5500)))
@@ -213,14 +213,14 @@ def row(counts):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="KWDLC's folder, with knp/ and id/")
-    parser.add_argument("--questions", type=int, default=1500)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[10, 11, 12], help="are pooled")
+    parser.add_argument("--questions", type=int, default=1200)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[10, 11], help="are pooled")
     parser.add_argument("--adaptive", action="store_true")
     parser.add_argument("--crowds", nargs="+", choices=CROWDS, default=list(CROWDS))
     given = parser.parse_args()
     pool = [
         Asked([option.kind for option in q.options], expert_answer(document, q).options)
-        for document in read_corpus(given.corpus, ["train"]).train[::2]
+        for document in read_corpus(given.corpus, ["train"]).train[::4]
         for q in build_questions(document)
     ]
     print("Every worker is simulated.")

@@ -24,7 +24,7 @@ FEWEST_FAULTS = 2  # one slip stops nobody, however unlikely it looks
 
 FEWEST_IN_AGREEMENT = 3  # voters in good standing, who are also over half of all the others
 # No agreement is clear against an answer that so many of the others give too.
-MINORITY_VOTERS, MINORITY_SHARE = 2, 0.2
+MINORITY_VOTERS, MINORITY_SHARE = 2, 0.3
 # A stopped worker accuses nobody, but still casts doubt on an agreement. Otherwise the first few
 # arrivals could stop, one by one, everyone who differs from them.
 STOPPED_WEIGHT = 0.5
@@ -100,8 +100,10 @@ class Conduct(NamedTuple):
 
     @property
     def verdict(self) -> Verdict | None:
-        """Only answers can have votes withdrawn. Speed ends the offer of sets: after one hasty
-        set if the answers look careless too, and after two unless they vouch for the worker.
+        """What follows from the conduct, if anything. Only answers can have votes withdrawn.
+
+        Speed ends the offer of sets: after one hasty set if the answers look careless too, and
+        after two unless they vouch for the worker.
         """
         faults = self.checks - self.passed + self.compared - self.agreed
         if self.evidence >= STOPPING_EVIDENCE and faults >= FEWEST_FAULTS:

@@ -55,8 +55,8 @@ def test_one_answer_throughout_against_a_clear_agreement_is(answer):
 
 
 def test_a_minority_of_several_goes_against_no_clear_agreement():
-    assert summarise([seen(AUTHOR, *[0] * 7, READER, AUTHOR)] * 100).evidence <= 0
-    assert summarise([seen(AUTHOR, *[0] * 8, AUTHOR)] * 10).verdict
+    assert summarise([seen(AUTHOR, *[0] * 6, READER, AUTHOR, AUTHOR)] * 100).evidence <= 0
+    assert summarise([seen(AUTHOR, *[0] * 7, READER, AUTHOR)] * 10).verdict
 
 
 def test_one_slip_stops_nobody():

@@ -97,7 +97,7 @@ def test_a_bad_first_arrival_is_stopped_and_those_who_follow_are_not(make_campai
 def test_three_bad_first_arrivals_cannot_keep_everyone_else_out(campaign):
     change_settings(campaign=campaign, user=None, quota=20)
     first = agree(campaign, "xyz", AUTHOR)
-    agree(campaign, "abcdefghijkl")
+    agree(campaign, "abcdefgh")
     assert stopped_in(campaign) == first
 
 
