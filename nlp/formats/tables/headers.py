@@ -19,6 +19,7 @@ def read_columns(
     needed: Sequence[str],
     optional: Sequence[str] = (),
     name_of: Callable[[str], str] = column_name,
+    left_out: list[int] | None = None,
 ) -> Iterator[Row]:
     """Each row's cells of the needed columns, then of the optional ones, which may be empty."""
 
@@ -26,7 +27,7 @@ def read_columns(
         return set(needed) <= set(map(name_of, cells))
 
     file, columns = str(path), (*needed, *optional)
-    rows = read_table(path, file, is_header=is_header)
+    rows = read_table(path, file, is_header=is_header, left_out=left_out)
     line, header = next(rows, (None, []))
     if not is_header(header):
         raise InputError(Problem(NO_HEADER, {"columns": ", ".join(needed)}, file, line))

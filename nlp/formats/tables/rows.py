@@ -34,23 +34,31 @@ _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}[^\0-\x7f])")
 csv.field_size_limit(limits.LINE_CHARACTERS + 1)
 
 
-def read_table(path: Path, name: str, *, is_header: IsHeader | None = None) -> Iterator[Row]:
+def read_table(
+    path: Path, name: str, *, is_header: IsHeader | None = None, left_out: list[int] | None = None
+) -> Iterator[Row]:
     """The header, then each row that is not empty; cells are stripped and none is missing.
 
     The header is the first row that `is_header` accepts, and rows above it are left out. If it
     accepts none, only the first few rows are given, for the caller to say what it expected. Of a
     workbook, the first sheet with such a header is read. An unreadable file raises InputError.
+    `left_out` is given the line of every other row: titles, repeated headers, other sheets' rows.
     """
+    left_out = [] if left_out is None else left_out
     try:
         with path.open("rb") as stream:
             unheaded: list[Row] = []
-            for sheet in _sheets(stream, name, is_header):
-                rows = _from_header(sheet, is_header)
+            for sheet in (sheets := _sheets(stream, name, is_header)):
+                rows = _from_header(sheet, is_header, left_out)
                 top = list(islice(rows, 1))
                 if top and (is_header is None or is_header(_stripped(top[0][1]))):
                     yield from _tidied(chain(top, rows), name)
+                    left_out += [line for other in sheets for line, _ in other]
                     return
-                unheaded = unheaded or top + _first_rows(rows)
+                top += _first_rows(rows)
+                unheaded = unheaded or top
+                if name.lower().endswith(workbooks.SUFFIXES):  # a later sheet may have the header
+                    left_out += [line for line, _ in chain(top, rows)]
             yield from _tidied(unheaded, name)
     except OSError as error:
         raise InputError(unopened(error, name)) from None
@@ -104,15 +112,20 @@ def _tidied(rows: Iterable[Row], file: str) -> Iterator[Row]:
         yield line, _stripped(cells) + [""] * (width - len(cells))
 
 
-def _from_header(rows: Iterator[Row], is_header: IsHeader | None) -> Iterator[Row]:
+def _from_header(
+    rows: Iterator[Row], is_header: IsHeader | None, left_out: list[int]
+) -> Iterator[Row]:
     top = _first_rows(rows)
     header = _header(top, is_header)
     if header is None:
         yield from chain(top, rows)
     else:
         yield header
-        # Files that were joined repeat their header.
-        yield from (row for row in chain(top, rows) if row[0] > header[0] and row[1] != header[1])
+        for row in chain(top, rows):
+            if row[0] > header[0] and row[1] != header[1]:  # joined files repeat their header
+                yield row
+            elif row is not header:
+                left_out.append(row[0])
 
 
 def _header(rows: list[Row], is_header: IsHeader | None) -> Row | None:
