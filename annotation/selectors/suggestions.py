@@ -18,7 +18,7 @@ from nlp.questions.records import Kind
 
 CONFIDENT = 0.9  # a probability; a suggestion that has none counts as confident
 ALL_KINDS = ""
-DECIDED = (Status.ACCEPTED, Status.NONE)
+_IS_DECIDED = Q(status__in=(Status.ACCEPTED, Status.NONE))
 _ACCEPTED_OPTIONS = 4  # of a label, that are compared; SQL cannot search a list portably
 
 
@@ -82,7 +82,7 @@ def disputed(campaign: Campaign) -> QuerySet[Decided]:
         Q(probability__gte=CONFIDENT) | Q(probability=None)
     )
     differing = confident.exclude(_names_the_crowds_answer(campaign))
-    return decided_questions(campaign).filter(Exists(differing), status__in=DECIDED, review=None)
+    return decided_questions(campaign).filter(Exists(differing), _IS_DECIDED, review=None)
 
 
 def agreements_of(campaign: Campaign, suggestion_set: SuggestionSet) -> dict[str, Agreements]:
@@ -92,7 +92,7 @@ def agreements_of(campaign: Campaign, suggestion_set: SuggestionSet) -> dict[str
     only the questions that were decided without them.
     """
     questions = questions_of(campaign).alias(status=crowd_status_at(campaign, campaign.level))
-    decided = questions.filter(status__in=DECIDED)
+    decided = questions.filter(_IS_DECIDED)
     if questions.filter(assisted=True).exists():
         decided = decided.filter(suggested=None)
     is_decided = Q(question__in=decided.values("id"))

@@ -25,7 +25,11 @@ UNTICKED = ""  # the label of its options that nobody ticked
 MOST_KINDS = 16  # a worker's skill has a figure for each pair of kinds
 
 # What columns may be called: our names, crowd-kit's, and those of crowd-kit before 1.0.
-_COLUMN_NAMES = ({}, {"question": "task"}, {"question": "task", "worker": "performer"})
+_COLUMN_NAMES: tuple[dict[str, str], ...] = (
+    {},
+    {"question": "task"},
+    {"question": "task", "worker": "performer"},
+)
 _SIGNED_NUMBERS = re.compile(r"[-+][\d.]+(\|[-+]?[\d.]+)*")
 _WHOLE_FLOAT = re.compile(r"(-?\d+)\.0")  # as pandas writes integers in a column with a gap
 
@@ -46,6 +50,10 @@ NOTHING_SUGGESTED = gettext_noop(
     "such as “%(question)s,%(label)s”."
 )
 # Why rows are passed over.
+OUTSIDE_ROWS = gettext_noop(
+    "Rows passed over, because they are above the header, repeat it, or are on another sheet: "
+    "%(count)s."
+)
 EMPTY_LABELS = gettext_noop("Rows passed over, because the label is empty: %(count)s.")
 REPEATED_ROWS = gettext_noop("Rows passed over, because they repeat an earlier one: %(count)s.")
 UNKNOWN_QUESTIONS = gettext_noop("Rows passed over, because there is no such question: %(count)s.")
@@ -83,7 +91,9 @@ class Decided(NamedTuple):
 def read_votes(path: Path, options: Path | None = None) -> VoteFile:
     """Read a vote file. Without a file of options, each question offers all the file's labels."""
     given = _read_options(options) if options else None
-    return collect_votes(_rows(path, ("question", "worker", "label")), given, str(path))
+    outside: list[int] = []
+    file = collect_votes(_rows(path, outside, ("question", "worker", "label")), given, str(path))
+    return file._replace(passed_over=_outside_the_table(path, outside) + file.passed_over)
 
 
 def collect_votes(
@@ -132,8 +142,10 @@ def read_suggestions(path: Path, labels: Mapping[str, Sequence[str]]) -> Suggest
     """
     names = {_plain(name): name for name in labels}
     answers: dict[str, tuple[int, float | None]] = {}
-    passed_over = _PassedOver(str(path))
-    for line, (question, cell, number) in _rows(path, ("question", "label"), ("probability",)):
+    passed_over, outside = _PassedOver(str(path)), list[int]()
+    for line, (question, cell, number) in _rows(
+        path, outside, ("question", "label"), ("probability",)
+    ):
         name, given = names.get(_plain(question)), _labels_in(cell)
         if not given:
             passed_over.count(EMPTY_LABELS, line)
@@ -151,7 +163,7 @@ def read_suggestions(path: Path, labels: Mapping[str, Sequence[str]]) -> Suggest
         example = next(({"question": n, "label": own[0]} for n, own in labels.items()), None)
         values = example or {"question": "q1", "label": "author"}
         raise InputError(Problem(NOTHING_SUGGESTED, values, str(path)))
-    return SuggestionFile(answers, passed_over.problems())
+    return SuggestionFile(answers, _outside_the_table(path, outside) + passed_over.problems())
 
 
 def decided_rows(file: VoteFile, outcomes: Iterable[Outcome]) -> Iterator[Decided]:
@@ -204,6 +216,10 @@ class _PassedOver:
         ]
 
 
+def _outside_the_table(path: Path, lines: list[int]) -> list[Problem]:
+    return [Problem(OUTSIDE_ROWS, {"count": len(lines)}, str(path), lines[0])] if lines else []
+
+
 def _plain(text: str) -> str:
     text = unicodedata.normalize("NFKC", text)
     return whole[1] if (whole := _WHOLE_FLOAT.fullmatch(text)) else text
@@ -224,8 +240,8 @@ def _probability(cell: str, path: Path, line: int) -> float | None:
     if not cell:
         return None
     with suppress(ValueError):
-        if 0 <= float(cell) <= 1:
-            return float(cell)
+        if 0 <= (number := float(_plain(cell).replace(",", "."))) <= 1:
+            return number
     raise InputError(Problem(NOT_A_PROBABILITY, file=str(path), line=line))
 
 
@@ -238,17 +254,22 @@ def _cell(parts: Iterable[str]) -> str | UserString:
 def _read_options(path: Path) -> dict[str, list[str]]:
     """Each question's labels, in order."""
     options = defaultdict(list)
-    for line, (question, label) in _rows(path, ("question", "label")):
+    for line, (question, label) in _rows(path, [], ("question", "label")):
         if not label:
             raise InputError(Problem(EMPTY_CELL, {"column": "label"}, str(path), line))
         options[question].append(intern(label))
     return options
 
 
-def _rows(path: Path, needed: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
-    """The rows' cells in those columns. The needed ones end with the label, which may be empty."""
+def _rows(
+    path: Path, outside: list[int], needed: Sequence[str], optional: Sequence[str] = ()
+) -> Iterator[Row]:
+    """The rows' cells in those columns. The needed ones end with the label, which may be empty.
+
+    `outside` is given the lines of the rows that are not part of the table.
+    """
     label = len(needed) - 1
-    for line, cells in _rows_under_any_header(path, needed, optional):
+    for line, cells in _rows_under_any_header(path, outside, needed, optional):
         if cells[label] and "" in cells[:label]:
             column = needed[cells.index("")]
             raise InputError(Problem(EMPTY_CELL, {"column": column}, str(path), line))
@@ -256,11 +277,13 @@ def _rows(path: Path, needed: Sequence[str], optional: Sequence[str] = ()) -> It
 
 
 def _rows_under_any_header(
-    path: Path, needed: Sequence[str], optional: Sequence[str]
+    path: Path, outside: list[int], needed: Sequence[str], optional: Sequence[str]
 ) -> Iterator[Row]:
     refusals = []
     for renamed in _COLUMN_NAMES:
-        rows = read_columns(path, [renamed.get(name, name) for name in needed], optional)
+        outside.clear()
+        columns = [renamed.get(name, name) for name in needed]
+        rows = read_columns(path, columns, optional, left_out=outside)
         try:
             return chain([next(rows)], rows)
         except StopIteration:

@@ -1,4 +1,4 @@
-"""Using a model on what a user gives."""
+"""Trying a model on a user's own text or examples."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -71,6 +71,7 @@ def run_prediction(job: Job) -> None:
 
 
 def forget_old_predictions() -> None:
+    """Delete the predictions, with their texts, that are older than `KEPT_FOR`."""
     old = Job.objects.filter(prediction__isnull=False, created__lt=timezone.now() - KEPT_FOR)
     if old.exists():
         old.delete()
@@ -96,7 +97,7 @@ def _arguments(prediction: Prediction) -> list[dict[str, Any]]:
 
 
 def _roles(prediction: Prediction) -> list[dict[str, Any]]:
-    from nlp.roles.examples import Example  # which would load every table reader into the site
+    from nlp.roles.examples import Example  # the site loads no reader until it is used
 
     labeller = model_cache.labeller_in(prediction.model.folder)
     roles = labeller.predict([Example(**example) for example in prediction.examples])

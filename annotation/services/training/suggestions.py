@@ -112,7 +112,7 @@ def keep_assisting(campaign_id: int, job: Job | None = None) -> SuggestionSet | 
 def set_by_model(
     campaign: Campaign, user: User | None, model: Model, name: str = ""
 ) -> SuggestionSet:
-    """The model's set in the campaign, or a new one, which `queue_job` saves. It needs the lock."""
+    """The model's set in the campaign, or a new one for `queue_job` to save. It needs the lock."""
     usual_name, fields = _describe(model)
     # A folder may hold another model by now.
     if fields["source"] != Source.FOLDER:
@@ -125,18 +125,15 @@ def set_by_model(
 
 def queue_job(suggestion_set: SuggestionSet, job: Job | None = None) -> Job:
     """Save the set with a job that will complete it. It needs the campaign's lock."""
-    folder = folder_of(suggestion_set)
-    questions = unanswered_questions(suggestion_set) if suggestion_set.id else None
-    needs_torch = (
-        folder and (questions is None or questions.exists()) and not read_card(folder).exported
-    )
-    if needs_torch:
+    kind = Job.Kind.SUGGEST
+    if _needs_torch(suggestion_set):
         refuse_without_extra()
-    kind = Job.Kind.SUGGEST_TRAINED if needs_torch else Job.Kind.SUGGEST
+        kind = Job.Kind.SUGGEST_TRAINED
     suggestion_set.job = job or lifecycle.queue(campaign=suggestion_set.campaign, kind=kind)
-    suggestion_set.save(
-        update_fields=["job", "assists", "is_applied"] if suggestion_set.id else None
-    )
+    if suggestion_set.id:
+        suggestion_set.save(update_fields=["job"])
+    else:
+        suggestion_set.save()
     return suggestion_set.job
 
 
@@ -147,6 +144,13 @@ def folder_of(suggestion_set: SuggestionSet) -> Path | None:
     if suggestion_set.model:
         return suggestion_set.model.folder
     return Path(suggestion_set.folder) if suggestion_set.folder else None
+
+
+def _needs_torch(suggestion_set: SuggestionSet) -> bool:
+    """Whether completing the set would load a model that has not been exported."""
+    folder = folder_of(suggestion_set)
+    is_complete = suggestion_set.id and not unanswered_questions(suggestion_set).exists()
+    return bool(folder and not is_complete and not read_card(folder).exported)
 
 
 def _describe(model: Model) -> tuple[str, dict[str, Any]]:
@@ -182,6 +186,7 @@ def _appoint(campaign: Campaign, suggestion_set: SuggestionSet) -> None:
     """Make the set the one that assists, and forget the skill of the one before."""
     campaign.suggestion_sets.update(assists=False, is_applied=False)
     suggestion_set.assists, suggestion_set.is_applied = True, False
+    campaign.suggestion_sets.filter(id=suggestion_set.id).update(assists=True)
     if campaign.skill and campaign.skill.pop("suggester", None):
         campaign.save(update_fields=["skill"])
 

@@ -25,9 +25,11 @@ def run_training(job: Job) -> None:
     rows = TrainedModel.objects.filter(id=model.id)
     card_file = model.folder / CARD
     if not card_file.exists():  # or else it was interrupted after its very end
-        files = [*model.corpora, *filter(None, [model.release])]
+        names = {corpus.path: corpus.name for corpus in model.corpora}
+        if model.release:
+            names[model.release.path] = model.release.name
         try:
-            with naming_files({file.path: file.name for file in files}):
+            with naming_files(names):
                 _train(job, model)
         finally:
             # A training that is stopped saves a checkpoint, even after its campaign has gone.

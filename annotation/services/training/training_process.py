@@ -72,7 +72,7 @@ def _train(speaker: Connection, package: str, out: Path, arguments: dict[str, An
 
 
 def _free_the_threads() -> None:
-    """The job runner holds itself to one thread. Torch would otherwise take one for each core."""
+    """Lift the job runner's limit of one thread, so that torch takes one a core, or as set."""
     chosen = os.environ.get("DAREGA_TRAINING_THREADS")
     for name in ("OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.pop(name, None)

@@ -88,8 +88,9 @@ def _with_suggester(shared: SharedSkill, assisting: SuggestionSet) -> SharedSkil
         finished = finished.filter(counted=F("quota"))
     trials = [(q, option) for pk, q in voted(finished) if (option := suggested.get(pk)) is not None]
     voters = Vote.objects.filter(question__in=finished).values("worker_id")
-    workers = Worker.objects.filter(id__in=voters, skill__isnull=False).values_list("id", "skill")
-    return with_suggester(Skills(shared, dict(workers)), trials).shared
+    stored = Worker.objects.filter(id__in=voters).values_list("id", "skill")
+    skills = Skills(shared, {pk: skill for pk, skill in stored if skill})
+    return with_suggester(skills, trials).shared
 
 
 def _applied_set(campaign: Campaign) -> SuggestionSet | None:

@@ -48,9 +48,9 @@ def quality(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
 
 def _suggestions(campaign: Campaign) -> dict[str, Any]:
     """Each set's agreements, in all and then by the kind of its answer."""
-    names = {suggestions.ALL_KINDS: _("All"), **KIND_NAMES}
+    names = [(suggestions.ALL_KINDS, _("All")), *KIND_NAMES.items()]
     tables = [
-        (each, [(name, found[kind]) for kind, name in names.items() if kind in found])
+        (each, [(name, found[kind]) for kind, name in names if kind in found])
         for each in suggestions.sets_of(campaign)
         for found in [suggestions.agreements_of(campaign, each)]
     ]

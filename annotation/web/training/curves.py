@@ -9,12 +9,16 @@ MOST_LABELS = 5
 
 
 class Dot(NamedTuple):
+    """One point of a curve, in the drawing's units."""
+
     x: int
     y: int
     label: str
 
 
 class Curve(NamedTuple):
+    """One curve, with the ends of its axes."""
+
     dots: list[Dot]
     highest: str  # at the top of the axis
     steps: int

@@ -139,9 +139,6 @@ class FileSuggestionsForm(_NamedForm):
     file = forms.FileField(label=_("File"))
     field_order = ("file", "name")
 
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args, auto_id="upload_%s")  # the other form on its page has a name too
-
 
 class RankingForm(forms.Form):
     def __init__(self, *args: Any, campaign: Campaign, user: User) -> None:

@@ -18,11 +18,15 @@ from annotation.web.training import forms
 @campaign_page(Role.RESEARCHER)
 def suggestion_list(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
     """The campaign's sets, and a form each to add one from a model and from a file."""
-    is_file = "upload" in request.POST
+    sent_file = "upload" in request.POST
     by_model = forms.ModelSuggestionsForm(
-        None if is_file else request.POST or None, user=request.user
+        request.POST if request.POST and not sent_file else None, user=request.user
     )
-    by_file = forms.FileSuggestionsForm(*(request.POST, request.FILES) if is_file else ())
+    by_file = forms.FileSuggestionsForm(
+        request.POST if sent_file else None,
+        request.FILES if sent_file else None,
+        auto_id="upload_%s",  # both forms have a name
+    )
     if by_model.is_valid():
         with showing_refusals(by_model):
             given = by_model.cleaned_data

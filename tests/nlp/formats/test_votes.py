@@ -1,6 +1,7 @@
 import csv
 import random
 
+import openpyxl
 import pytest
 
 from nlp.aggregation.records import Ballot
@@ -43,7 +44,7 @@ def test_questions_share_the_files_labels(read):
 
 def test_a_file_as_people_save_it_reads_the_same(read):
     saved = "投票\n\nLabel;Worker;Question;Note\n著者;w1;q1\n著者 | 読者;w1;q2;x\n;;\n著者;w2;q1\n"
-    assert read(saved, encoding="cp932") == read(CLEAN)
+    assert read(saved, encoding="cp932")[:3] == read(CLEAN)[:3]
 
 
 def test_labels_of_single_questions_are_one_kind(read):
@@ -126,9 +127,22 @@ def test_every_row_is_a_vote_or_is_counted(read, seed):
     labels = ["", "|", "1", "1.0", "猫", "猫|犬", '"a,b"']
     rows = [f"q{q},w{w},{rng.choice(labels)}\n" for q in range(6) for w in range(5)]
     rows += rng.choices(rows, k=5)
+    rows += [HEADER] * 2  # as where files were joined, perhaps to one that had no header
     rng.shuffle(rows)
-    file = read(HEADER + "".join(rows), encoding=rng.choice(["utf-8-sig", "utf-16", "utf-8"]))
-    assert sum(len(q.ballots) for q in file.questions) + sum(counts(file).values()) == len(rows)
+    rows.insert(rng.randrange(3), HEADER)
+    file = read("".join(rows), encoding=rng.choice(["utf-8-sig", "utf-16", "utf-8"]))
+    assert sum(len(q.ballots) for q in file.questions) + sum(counts(file).values()) == len(rows) - 1
+
+
+def test_the_rows_of_a_workbooks_other_sheets_are_counted(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["notes"])
+    for worker in ("w1", "w2"):
+        sheet = workbook.create_sheet()
+        sheet.append(["question", "worker", "label"])
+        sheet.append(["q1", worker, 2.0])
+    workbook.save(tmp_path / "votes.xlsx")
+    assert counts(read_votes(tmp_path / "votes.xlsx")) == {votes.OUTSIDE_ROWS: 3}
 
 
 @pytest.fixture
@@ -142,7 +156,7 @@ def suggest(tmp_path):
 
 
 def test_every_row_is_a_suggestion_or_is_counted(suggest):
-    rows = "q1,author|1,0.9\nq1,author,\nｑ２,1.0,\nq3,,\nq3,the cook,\nq9,author,\n"
+    rows = "q1,author|1,０．９\nq1,author,\nｑ２,1.0,\nq3,,\nq3,the cook,\nq9,author,\n"
     file = suggest("question,label,probability\n" + rows)
     assert file.answers == {"q1": (1, 0.9), "q2": (2, None)}
     reasons = votes.REPEATED_ROWS, votes.EMPTY_LABELS, votes.UNKNOWN_LABELS, votes.UNKNOWN_QUESTIONS

@@ -69,3 +69,12 @@ def test_the_review_queue_by_keyboard_and_the_simulated_sample(site, new_page):
     follow(page, "Quality")
     expect(page.get_by_text("model-labelled")).to_be_visible()
     expect(page.locator(".chart circle").first).to_be_visible()
+
+    # The end of an upload reloads the Models page, which must not wipe the Train form.
+    follow(page, "Models")
+    page.get_by_text("More settings").click()
+    page.get_by_label("Epochs").fill("7")
+    page.locator("#files").set_input_files(site.folder / "corpus.knp")
+    press(page, "Upload")
+    expect(page.locator(".entries .error")).to_be_visible()
+    expect(page.get_by_label("Epochs")).to_have_value("7")
