@@ -99,7 +99,7 @@ def test_managers_pages(make_campaign, manager_client):
     ("statement", "values", "index"),
     [
         (offers.NEXT_WITH_ROOM, (1, [], 1, "address", [], 10), "questions_with_room"),
-        (checks._UNSEEN_CHECKS, (1, [], 1, 10), "checks"),
+        (checks.OLDEST_CHECKS, (1, 1, 10), "checks"),
         (places.ANY_OVERDUE, (1, "2030-01-01"), "leases"),
         (sets.YEN_OWED, (1,), "leases"),
         (offers.LEASES, (1,), "leases"),
