@@ -31,7 +31,8 @@ def releases_for(campaign: Campaign, role: Role) -> QuerySet[Release]:
 
 
 def public_releases() -> QuerySet[Release]:
-    return Release.objects.filter(publication__isnull=False).select_related("job", "publication")
+    releases = Release.objects.filter(publication__isnull=False, campaign__deleted=False)
+    return releases.select_related("job", "publication")
 
 
 def public_link(release: Release) -> str | None:

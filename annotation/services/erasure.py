@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.functions import MD5, Concat, Left
 from django.utils.translation import gettext as _
@@ -15,6 +15,7 @@ from annotation.selectors.personal_data import ERASED, Subject, holds
 from annotation.services.turns import in_turns
 
 SETS_AT_ONCE = 100
+CHECKPOINT_MILLISECONDS = 200
 
 
 def erase(*, subject: Subject, user: User | None) -> None:
@@ -33,6 +34,8 @@ def erase(*, subject: Subject, user: User | None) -> None:
     _erase_addresses(subject, salt)
     details = {} if subject.is_everyone else {"worker": ", ".join(subject.pseudonyms)}
     campaign.events.create(user=user, action=Event.Action.ERASED, details=details)
+    if connection.vendor == "sqlite":
+        transaction.on_commit(_empty_write_ahead_log)
 
 
 def _erase_addresses(subject: Subject, salt: str) -> None:
@@ -47,6 +50,20 @@ def _erase_addresses(subject: Subject, salt: str) -> None:
             Vote.objects.filter(holds("address"), vote_set__in=ids).update(address=token)
             VoteSet.objects.filter(id__in=ids).update(address=token)
     _update(subject.campaign.workers.filter(theirs), address=token)
+
+
+def _empty_write_ahead_log() -> None:
+    """Overwrite the old pages, which SQLite keeps in its files until a checkpoint.
+
+    Writers wait for this, so it soon gives way to a long reader. A later checkpoint then does it.
+    """
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute(f"PRAGMA busy_timeout = {CHECKPOINT_MILLISECONDS}")
+        try:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout = {usual}")
 
 
 def _token(field: str, salt: str, length: int = 39) -> Left:

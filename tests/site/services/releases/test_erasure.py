@@ -1,10 +1,12 @@
 """Erasing personal data, deleting releases, and seeing typed text before it is public."""
 
 import json
+from pathlib import Path
 
 import pytest
 from django.apps import apps
 from django.core.exceptions import ValidationError
+from django.db import connection
 from django.urls import reverse
 from typer.testing import CliRunner
 
@@ -101,6 +103,10 @@ def test_everyones_data_goes_only_from_a_closed_campaign_and_on_a_flag(campaign)
     set_state(campaign=campaign, user=None, state="closed")
     assert CliRunner().invoke(app, [*command, "--yes"]).exit_code == 0
     assert not any(text in whole_database() for text in ("'id-", "typed-by", *digests))
+    if connection.vendor == "sqlite":
+        database = Path(connection.settings_dict["NAME"])
+        files = database.parent.glob(f"{database.name}*")
+        assert {b"typed-by" in path.read_bytes() for path in files} == {False}
     assert holdings_of(Subject(campaign)).in_database == 0
     assert work(campaign) == before
     assert Claim.objects.values("marketplace_id").distinct().count() == 3
