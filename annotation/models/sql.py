@@ -8,14 +8,15 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
 
 
 def run(statement: str, *values: object) -> list[tuple[Any, ...]]:
     """Run one statement and return its rows.
 
-    A list or set of ids fills one `%s`. JSON goes in and comes out as text.
+    A list or set fills one `%s`, with commas between its items. JSON goes in and comes out as text.
     """
+    connection = connections[DEFAULT_DB_ALIAS]
     marks = []
     parameters: list[Any] = []
     for value in values:
@@ -32,6 +33,7 @@ def run(statement: str, *values: object) -> list[tuple[Any, ...]]:
 
 def run_each(statement: str, rows: Sequence[Sequence[Any]]) -> None:
     """Run one statement for each row of values."""
+    connection = connections[DEFAULT_DB_ALIAS]
     with connection.cursor() as cursor:
         if connection.vendor != "postgresql":
             cursor.executemany(statement, rows)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from annotation.models import Question, VoteSet, sql
@@ -105,6 +106,12 @@ def posed_in(vote_set: VoteSet) -> list[Posed]:
     by_id = {}
     for pk, document_id, phrases, fixed_kinds, *columns in rows:
         turns, title_end = layouts[document_id]
-        options = options_of(json.loads(phrases), json.loads(fixed_kinds))
+        options = _options(phrases, fixed_kinds)
         by_id[pk] = Posed(*(*columns, options, title_end)).in_dialogue(turns)
     return [by_id[pk] for pk in vote_set.question_ids]
+
+
+@lru_cache(maxsize=1024)
+def _options(phrases: str, fixed_kinds: str) -> tuple[Option, ...]:
+    """The options in the two columns' JSON, which the next workers' sets have too."""
+    return options_of(json.loads(phrases), json.loads(fixed_kinds))

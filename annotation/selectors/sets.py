@@ -14,6 +14,8 @@ Row = TypeVar("Row")
 # Every page of a worker runs one of these. `raw` takes less than half as long as `get`.
 _CAMPAIGN_AT = "SELECT * FROM annotation_campaign WHERE link = %s AND NOT deleted"
 _CAMPAIGN = "SELECT * FROM annotation_campaign WHERE id = %s AND NOT deleted"
+_STARTABLE = """
+    SELECT id FROM annotation_campaign WHERE link = %s AND NOT deleted AND simulation IS NULL"""
 _PAID_LINK_AT = "SELECT * FROM annotation_paidlink WHERE token = %s"
 _SET_AT = """
     SELECT s.*, c.link, c.guideline
@@ -38,6 +40,11 @@ class OpenedSet(NamedTuple):
 
 def campaign_at(link: str) -> Campaign:
     return _found(Campaign.objects.raw(_CAMPAIGN_AT, [link]))
+
+
+def startable_campaign_id(link: str) -> int | None:
+    """The id of the campaign with this link, unless its workers are simulated."""
+    return next((pk for (pk,) in sql.run(_STARTABLE, link)), None)
 
 
 def set_at(token: str) -> OpenedSet:

@@ -24,11 +24,11 @@ _FINISH_SET = """
     UPDATE annotation_voteset
     SET code = %s, submitted = %s, surplus = %s, expires = NULL, held_ids = '[]' WHERE id = %s"""
 _OWE = "UPDATE annotation_campaign SET spent = spent + %s, unassessed = true WHERE id = %s"
-_ADD_VOTE = """
+_ADD_VOTES = """
     INSERT INTO annotation_vote (
         question_id, worker_id, vote_set_id, address, standing,
         ticks, unspecified_type, other_text, milliseconds
-    ) VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s)"""
+    ) VALUES """
 
 
 class Answer(NamedTuple):
@@ -100,5 +100,5 @@ def _add_votes(
             standing = Vote.Standing.WITHDRAWN
         else:
             standing = Vote.Standing.COUNTED if pk in held_ids else Vote.Standing.SPARE
-        rows.append((pk, *origin, standing.value, json.dumps(ticks), *details))
-    sql.run_each(_ADD_VOTE, rows)
+        rows.append([pk, *origin, standing.value, json.dumps(ticks), *details])
+    sql.run(_ADD_VOTES + ", ".join(["(%s)"] * len(rows)), *rows)

@@ -6,9 +6,9 @@ from annotation.selectors.workers import worker_with_key
 from annotation.services.voting import places
 
 
-def record_consent(*, campaign: Campaign, worker_key: str, text_digest: str) -> None:
+def record_consent(*, campaign_id: int, worker_key: str, text_digest: str) -> None:
     """Record that the worker accepted the consent text, unless it has changed since they saw it."""
-    with places.locked(campaign.id) as campaign:
+    with places.locked(campaign_id) as campaign:
         if not campaign.consent_text or text_digest != consent_digest(campaign):
             return
         consent, _created = campaign.consents.get_or_create(

@@ -27,6 +27,7 @@ YEN_OWED = """
     FROM annotation_campaign c WHERE id = %s"""
 _HOLD_PLACES = "UPDATE annotation_question SET held = held + 1, started = true WHERE id IN (%s)"
 _MARK_STARTED = "UPDATE annotation_question SET started = true WHERE id = %s AND NOT started"
+_NOTE_ADDRESS = "UPDATE annotation_worker SET address = %s, crowded_out = false WHERE id = %s"
 _MARK_SHOWN = "UPDATE annotation_voteset SET shown = %s WHERE id = %s AND shown IS NULL"
 
 
@@ -191,9 +192,10 @@ def _in_order(chosen: list[tuple[int, int]], check: tuple[int, int] | None) -> l
 def _lease(campaign: Campaign, arrival: Arrival, vote_set: VoteSet, held_ids: list[int]) -> None:
     """Hold a place in each of `held_ids` until the time limit, and save the set and its worker."""
     worker = arrival.worker
-    if not worker.id or worker.crowded_out or worker.address != arrival.address:
-        worker.address, worker.crowded_out = arrival.address, False
-        worker.save(update_fields=["address", "crowded_out"] if worker.id else None)
+    if not worker.id:
+        worker.save()
+    if worker.crowded_out or worker.address != arrival.address:
+        sql.run(_NOTE_ADDRESS, arrival.address, worker.id)
     sql.run(_HOLD_PLACES, held_ids)
     vote_set.worker, vote_set.address = worker, arrival.address
     vote_set.held_ids = sorted(held_ids)

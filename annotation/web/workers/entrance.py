@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Campaign, VoteSet, Worker
@@ -27,7 +28,7 @@ COOKIE = "darega_worker"
 ARRIVAL_COOKIE = "darega_arrived"  # when the instructions were opened, to time them with practice
 
 NOT_NOW = _("No questions now")
-APOLOGIES = {
+APOLOGIES: dict[VoteSet | NoSet, tuple[Promise, Promise]] = {
     NoSet.NOT_OPEN: (NOT_NOW, _("This task is not taking answers now. Thank you for coming.")),
     NoSet.NOTHING_LEFT: (
         NOT_NOW,
@@ -118,22 +119,27 @@ def welcome_page(
     return response
 
 
-def take_consent(request: HttpRequest, campaign: Campaign, key: str) -> None:
+def take_consent(request: HttpRequest, campaign_id: int, key: str) -> None:
     """Record the consent that came with Start, if any did."""
     if text_digest := request.POST.get("consent"):
-        record_consent(campaign=campaign, worker_key=key, text_digest=text_digest)
+        record_consent(campaign_id=campaign_id, worker_key=key, text_digest=text_digest)
+
+
+def onward(path: str, outcome: VoteSet | NoSet) -> HttpResponse | None:
+    """The redirect from the link at `path` to a set or to practice, if that is the outcome."""
+    if isinstance(outcome, VoteSet):
+        return redirect("set", outcome.token)
+    return HttpResponseRedirect(f"{path}practice/") if outcome == NoSet.NEEDS_PRACTICE else None
 
 
 def next_page(
     request: HttpRequest, entrance: Entrance, outcome: VoteSet | NoSet, history: str = ""
 ) -> HttpResponse:
     """Where Start leads: to a set, to what must come before it, or to the reason for none."""
-    if isinstance(outcome, VoteSet):
-        return redirect("set", outcome.token)
+    if redirection := onward(entrance.path, outcome):
+        return redirection
     if outcome == NoSet.NEEDS_CONSENT:
         return welcome_page(request, entrance, entrance.worker, history)
-    if outcome == NoSet.NEEDS_PRACTICE:
-        return HttpResponseRedirect(f"{entrance.path}practice/")
     heading, message = APOLOGIES[outcome]
     if entrance.paid and outcome == NoSet.NOTHING_LEFT:
         message = NOTHING_TO_PAY_FOR

@@ -57,7 +57,7 @@ def _enter(request: HttpRequest, link: PaidLink) -> HttpResponse:
     """Start, or for someone who has started before, go back to their set or its code."""
     entrance = _entrance(request, link)
     if request.method == "POST" and entrance.key:
-        take_consent(request, link.campaign, entrance.key)
+        take_consent(request, link.campaign_id, entrance.key)
         return _start(request, link, entrance, entrance.key)
     worker, sets = entrance.worker, sets_of_link(link.id)
     if entrance.key and any(vote_set.worker_id == worker.id for vote_set in sets):

@@ -4,10 +4,22 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from annotation.models import Campaign, VoteSet, Worker
-from annotation.selectors.sets import campaign_at, finished_sets, unfinished_sets
+from annotation.selectors.sets import (
+    campaign_at,
+    finished_sets,
+    startable_campaign_id,
+    unfinished_sets,
+)
 from annotation.services.voting.sets import NoSet, refusal_for, start_set
 from annotation.web.workers.address import address_of
-from annotation.web.workers.entrance import COOKIE, Entrance, next_page, take_consent, welcome_page
+from annotation.web.workers.entrance import (
+    COOKIE,
+    Entrance,
+    next_page,
+    onward,
+    take_consent,
+    welcome_page,
+)
 from annotation.web.workers.frames import worker_page
 from annotation.web.workers.practice import practice_page
 
@@ -17,18 +29,17 @@ CODES_SHOWN = 10  # until the worker asks for all
 @worker_page
 def welcome(request: HttpRequest, link: str) -> HttpResponse:
     """The first page, with a returning worker's codes and unfinished sets; and its Start."""
+    outcome, key = None, request.COOKIES.get(COOKIE)
+    if request.method == "POST" and key and (campaign_id := startable_campaign_id(link)):
+        take_consent(request, campaign_id, key)
+        outcome = start_set(campaign_id=campaign_id, worker_key=key, address=address_of(request))
+        if redirection := onward(request.path, outcome):
+            return redirection
+
     entrance = _entrance(request, campaign_at(link), request.path)
     campaign = entrance.campaign
     if campaign.simulation:
         return next_page(request, entrance, NoSet.NOT_OPEN)
-    outcome = None
-    if request.method == "POST" and entrance.key:
-        take_consent(request, campaign, entrance.key)
-        address = address_of(request)
-        outcome = start_set(campaign_id=campaign.id, worker_key=entrance.key, address=address)
-        if isinstance(outcome, VoteSet) or outcome == NoSet.NEEDS_PRACTICE:
-            return next_page(request, entrance, outcome)
-
     worker = entrance.worker
     unfinished = unfinished_sets(worker)
     history = _history(request, worker, unfinished)
