@@ -22,6 +22,7 @@ from nlp.formats import limits
 
 LARGEST_UPLOAD = 4 * limits.FILE_BYTES
 LARGEST_FROM_STRANGERS = settings.FILE_UPLOAD_MAX_MEMORY_SIZE
+_SMALL_RESPONSE = 2**20
 
 
 class _GuardedParser(HTTPRequestParser):
@@ -36,6 +37,15 @@ class _GuardedParser(HTTPRequestParser):
 
 class _GuardedChannel(HTTPChannel):
     parser_class = _GuardedParser
+
+    def writable(self) -> bool:
+        """Leave a small response to the thread that is sending it, which says when it is done.
+
+        The main loop would spin until then, at a tenth of the CPU that a worker's page takes.
+        """
+        if self.requests and self.total_outbufs_len < _SMALL_RESPONSE:
+            return False
+        return bool(super().writable())
 
 
 def serve(listener: socket.socket) -> None:
