@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from annotation.cli import intake_options as given
-from annotation.cli.campaign import options, ranking
+from annotation.cli.campaign import options, suggestions
 from annotation.cli.campaign.shell import campaign_named, wait_for
 from annotation.cli.campaign.texts import finish_import
 from annotation.models import Campaign, Job
@@ -42,11 +42,11 @@ def simulate(
     seed: options.Seed = 0,
     budget: options.Budget = None,
     model: Annotated[
-        str | None, typer.Option(help=f"Ask its least sure questions first. {ranking.MODEL}")
+        str | None, typer.Option(help=f"Ask its least sure questions first. {suggestions.MODEL}")
     ] = None,
 ) -> None:
     """Create a campaign from an expert corpus, let simulated workers finish it, and print JSON."""
-    resolver = ranking.resolver_named(model) if model else None
+    resolver = suggestions.resolver_named(model) if model else None
     upload = start_simulation(
         user=None,
         files=[(source.name, source.path) for source in given.sources(files)],
@@ -61,7 +61,7 @@ def simulate(
     )
     finish_import(upload)
     if resolver:
-        ranking.finish_ranking(upload.campaign, resolver)
+        suggestions.finish_ranking(upload.campaign, resolver)
         let_crowd_in(upload.campaign)
     for job in upload.campaign.jobs.filter(kind=Job.Kind.SIMULATE):
         wait_for(job, "Simulating workers")
