@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from annotation.models import Campaign, Document, Question
 from annotation.models.questions import CAN_CHECK
-from annotation.selectors.checks import trials_of
+from annotation.selectors.checks import CHECKS_IN_USE, trials_of
 from annotation.services.voting import places
 from nlp.aggregation.screening import is_poor_check
 
@@ -24,7 +24,8 @@ def stock_checks(campaign_id: int) -> None:
     is_closed = campaign.state == Campaign.State.CLOSED
     if is_closed or not campaign.checks_per_set or not unsearched.exists():
         return
-    if made.filter(CAN_CHECK, document__excluded=False).count() >= MADE_CHECKS:
+    # A search costs as much as hundreds of answers, so it waits until the stock is nearly out.
+    if made.filter(CAN_CHECK, document__excluded=False).count() >= CHECKS_IN_USE:
         return
     documents = list(unsearched.defer("knp").order_by("id")[:DOCUMENTS_AT_ONCE])
     checks = _checks_in(campaign, documents)[: 2 * MADE_CHECKS]

@@ -13,7 +13,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotation.models import Campaign, Question, Vote, VoteSet, Worker, sql
+from annotation.models import Campaign, Vote, VoteSet, Worker, sql
 from annotation.models.questions import kinds_of
 from annotation.models.votes import PLACES_PER_ADDRESS, limits_addresses, ticks_in
 from annotation.selectors.tallies import Cast, Derived, Facts, derive, wanted
@@ -27,6 +27,11 @@ BATCH = 500
 _CAMPAIGN = "SELECT * FROM annotation_campaign WHERE id = %s"
 ANY_OVERDUE = "SELECT 1 FROM annotation_voteset WHERE campaign_id = %s AND expires <= %s LIMIT 1"
 _FREE_PLACES = "UPDATE annotation_question SET held = held - 1 WHERE id IN (%s)"
+_FACTS = """
+    SELECT q.id, q.held, r.is_check, q.suggested,
+        q.check_answer, q.phrases, q.fixed_kinds, q.expert, r.ticks
+    FROM annotation_question q LEFT JOIN annotation_review r ON r.question_id = q.id
+    WHERE q.id IN (%s) AND q.hidden_end IS NULL"""
 _CASTS = """
     SELECT id, question_id, standing, worker_id, ticks, unspecified_type, address
     FROM annotation_vote WHERE question_id IN (%s) AND standing IN ('counted', 'spare')"""
@@ -153,12 +158,10 @@ def _fill_places(
 
 def _facts(question_ids: list[int]) -> Iterator[tuple[int, Facts, list[int] | None]]:
     """Each question's id and facts, and its answer as a check so far."""
-    rows = Question.objects.filter(id__in=question_ids).values_list(
-        *("id", "check_answer", "phrases", "fixed_kinds"),
-        *("held", "expert", "review__ticks", "review__is_check", "suggested"),
-    )
-    for pk, check_answer, phrases, fixed_kinds, *facts in rows:
-        yield pk, Facts(kinds_of(phrases, fixed_kinds), *facts), check_answer
+    for pk, held, is_check, suggested, *stored in sql.run(_FACTS, question_ids):
+        check_answer, phrases, fixed_kinds, expert, ticks = (t and json.loads(t) for t in stored)
+        kinds = kinds_of(phrases, fixed_kinds)
+        yield pk, Facts(kinds, held, expert, ticks, is_check, suggested), check_answer
 
 
 def _casts(campaign: Campaign, question_ids: list[int]) -> dict[tuple[int, str], list[Cast]]:
