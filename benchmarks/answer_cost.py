@@ -2,8 +2,8 @@
 
     python -m benchmarks.answer_cost KWDLC [--postgresql] [--potato PYTHON DRIVER]
 
-Every set is a new worker's, from the first page to the code. All of the server's processes count:
-web, job runner, and any database and broker.
+Every set is a new worker's, at an address of their own, from the first page to the code. All of the
+server's processes count: web, job runner, and any database and broker.
 """
 
 import argparse

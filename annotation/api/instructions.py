@@ -10,6 +10,7 @@ from rest_framework.response import Response
 
 from annotation.api.access import CampaignEndpoint, referred_to
 from annotation.models import Acceptance, Consent, Lesson
+from annotation.models.instructions import EXPLANATION_LENGTH
 from annotation.models.votes import pseudonym
 from annotation.selectors.lessons import explained
 from annotation.selectors.questions import built_questions, question_name
@@ -25,7 +26,7 @@ class NewLessonSerializer(serializers.Serializer[Any]):
         child=serializers.IntegerField(min_value=0), help_text="Indices of the right options."
     )
     unspecified_type = serializers.ChoiceField(UNSPECIFIED_TYPES, required=False)
-    explanation = serializers.CharField()
+    explanation = serializers.CharField(max_length=EXPLANATION_LENGTH)
 
 
 class LessonSerializer(serializers.ModelSerializer[Lesson]):

@@ -7,6 +7,8 @@ from annotation.models.campaigns import Campaign
 from annotation.models.questions import Question
 from annotation.models.votes import Worker
 
+EXPLANATION_LENGTH = 1000
+
 
 class Lesson(models.Model):
     """A question that a manager has made an example or a practice question."""
@@ -21,7 +23,7 @@ class Lesson(models.Model):
     posed = models.JSONField()
     use = models.CharField(_("use as"), max_length=10, choices=Use)
     ticks = models.JSONField()  # the right options
-    explanation = models.TextField(_("explanation"), max_length=1000)
+    explanation = models.TextField(_("explanation"), max_length=EXPLANATION_LENGTH)
 
 
 class Consent(models.Model):

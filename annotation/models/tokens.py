@@ -11,14 +11,17 @@ CODE_LENGTH = 10
 
 
 def new_token() -> str:
+    """A secret of 22 characters, for a link or a cookie."""
     return secrets.token_urlsafe(16)
 
 
 def new_code() -> str:
+    """A completion code."""
     return CODE_PREFIX + "".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH))
 
 
 def digest(text: str) -> str:
+    """The text's SHA-256, in hexadecimal."""
     return hashlib.sha256(text.encode()).hexdigest()
 
 

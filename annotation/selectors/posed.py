@@ -42,12 +42,12 @@ class Posed(NamedTuple):
 
     @classmethod
     def from_json(cls, values: Sequence[Any]) -> "Posed":
-        """The inverse of storing it as JSON."""
-        posed = cls(*values)
-        return posed._replace(
-            options=tuple(Option(Kind(kind), *span) for kind, *span in posed.options),
-            turns=tuple(Turn(*turn) for turn in posed.turns),
-            listeners=tuple(posed.listeners),
+        """Read it back from JSON, which has made lists of its tuples."""
+        stored = dict(zip(cls._fields, values, strict=False))
+        return cls(*values)._replace(
+            options=tuple(Option(Kind(kind), *span) for kind, *span in stored["options"]),
+            turns=tuple(Turn(*turn) for turn in stored["turns"]),
+            listeners=tuple(stored["listeners"]),
         )
 
     @property
@@ -106,8 +106,8 @@ def posed_in(vote_set: VoteSet) -> list[Posed]:
     by_id = {}
     for pk, document_id, phrases, fixed_kinds, *columns in rows:
         turns, title_end = layouts[document_id]
-        options = _options(phrases, fixed_kinds)
-        by_id[pk] = Posed(*(*columns, options, title_end)).in_dialogue(turns)
+        columns += [_options(phrases, fixed_kinds), title_end]
+        by_id[pk] = Posed(*columns).in_dialogue(turns)
     return [by_id[pk] for pk in vote_set.question_ids]
 
 

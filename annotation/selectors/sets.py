@@ -39,6 +39,7 @@ class OpenedSet(NamedTuple):
 
 
 def campaign_at(link: str) -> Campaign:
+    """The campaign with this shared link. Like the other `_at` functions, it raises `Http404`."""
     return _found(Campaign.objects.raw(_CAMPAIGN_AT, [link]))
 
 

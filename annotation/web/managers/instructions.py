@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from annotation.models import Campaign, Lesson, Question
+from annotation.models.instructions import EXPLANATION_LENGTH
 from annotation.selectors import lessons
 from annotation.selectors.questions import built_questions
 from annotation.services.campaigns import change_settings
@@ -52,7 +53,7 @@ class LessonForm(forms.Form):
     use = forms.ChoiceField(label=_("Use as"), choices=Lesson.Use.choices, widget=forms.RadioSelect)
     explanation = TextField(
         label=_("explanation"),
-        max_length=Lesson._meta.get_field("explanation").max_length,
+        max_length=EXPLANATION_LENGTH,
         help_text=_("Why this is the answer. Workers read it beside the answer."),
     )
 

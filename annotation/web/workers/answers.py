@@ -21,6 +21,7 @@ from nlp.questions.records import UNSPECIFIED_TYPES, Kind
 
 LONGEST_MILLISECONDS = 24 * 3600 * 1000
 TYPE_LABELS = _("a person"), _("a thing"), _("a situation")
+UNANSWERED = Answer(())
 _NAME = SafeString("<name>")  # text from users is escaped, so it can never read like this
 
 
@@ -29,12 +30,16 @@ class Field(NamedTuple):
 
     name: str
     question: Question | Posed
-    answer: Answer = Answer(())
+    answer: Answer = UNANSWERED
     error: str = ""
 
     @property
     def html(self) -> SafeString:
-        html = _fieldset(card_of(self.question), self.answer, self.error, get_language())
+        card = card_of(self.question)
+        if self.answer == UNANSWERED and not self.error:
+            html = _empty_fieldset(card, get_language())
+        else:
+            html = _fieldset(card, self.answer, self.error)
         return SafeString(html.replace(_NAME, self.name))
 
 
@@ -45,8 +50,13 @@ def read_form(questions: Sequence[Question | Posed], data: QueryDict | None = No
 
 
 @lru_cache(maxsize=1024)
-def _fieldset(card: Card, answer: Answer, error: str, _language: str) -> str:
-    """Render a question with `_NAME` for its name. The next workers get the same HTML."""
+def _empty_fieldset(card: Card, _language: str) -> str:
+    """Render an unanswered question once, for all the workers who get it."""
+    return _fieldset(card, UNANSWERED, "")
+
+
+def _fieldset(card: Card, answer: Answer, error: str) -> str:
+    """Render a question, with `_NAME` where its field's name goes."""
     context = {
         "name": _NAME,
         "card": card,

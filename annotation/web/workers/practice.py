@@ -16,6 +16,7 @@ from annotation.web.workers.sets import form_page
 
 
 def practice_page(request: HttpRequest, entrance: Entrance) -> HttpResponse:
+    """Show the practice questions, or mark the answers to them."""
     campaign, key = entrance.campaign, entrance.key
     lessons = practice_of(campaign)
     if not key or not lessons or campaign.simulation:

@@ -16,6 +16,7 @@ from annotation.web.workers.frames import framed, worker_page
 
 @worker_page
 def answer_set(request: HttpRequest, token: str) -> HttpResponse:
+    """Show the set, take its answers, or show the code that they earned."""
     vote_set, shared_link, guideline = set_at(token)
     posted = request.method == "POST"
     if vote_set.code:
