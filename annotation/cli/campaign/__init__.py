@@ -7,14 +7,14 @@ from annotation.cli.campaign import (
     lifecycle,
     marketplaces,
     pruning,
-    ranking,
     settings,
     simulation,
+    suggestions,
     texts,
 )
 
 app = typer.Typer(
     help="Run campaigns without the site.", no_args_is_help=True, add_completion=False
 )
-for module in (lifecycle, settings, texts, pruning, corpus, marketplaces, ranking, simulation):
+for module in (lifecycle, settings, texts, pruning, corpus, marketplaces, suggestions, simulation):
     app.add_typer(module.app)
