@@ -4,7 +4,7 @@
 
 A resolver learns from KWDLC alone. For each budget, simulated workers then answer the questions
 that JCRE3's training dialogues give as raw text, and resolvers learn from that release.
-All are scored on JCRE3's dev dialogues. FOLDER keeps what is finished, for a second run.
+All are scored on both corpora's dev splits. FOLDER keeps what is finished, for a second run.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from benchmarks.resolver_crowd import MINI_LM, darega
 from nlp.training.folders import CARD
 
 BUDGETS = (2000, 5000, 10000, 40000)  # yen; the last is enough for every question
-REGIMES = ("mixed", "mixed-then-expert", "crowd")
+CROWD_EPOCHS = 8  # a release alone is small, and an epoch only a few steps
 
 
 def main() -> None:
@@ -26,7 +26,9 @@ def main() -> None:
     for name in ("kwdlc", "jcre3", "folder"):
         parser.add_argument(name, type=Path)
     parser.add_argument("--encoder", default=MINI_LM)
-    parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("--layers", type=int, default=4)
+    parser.add_argument("--frozen-layers", type=int, default=2)
+    parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--seed", type=int, default=0, help="of the trainings")
     parser.add_argument("--jobs", type=int, default=1, help="trainings at once; 0 only simulates")
     options = parser.parse_args()
@@ -54,37 +56,39 @@ def simulate(corpus: Path, folder: Path, budget: int) -> dict[str, object]:
 
 
 class Trainings:
+    """The experiment's models. Each prints its row when it is scored."""
+
     def __init__(self, options: argparse.Namespace) -> None:
         self.options, self.models = options, options.folder / f"seed-{options.seed}"
-        self.from_start = ["--expert", options.kwdlc, "--encoder", options.encoder]
-        self.from_start += ["--frozen-layers", 0, "--learning-rate", 2e-4]
+        self.from_start = [
+            *("--expert", options.kwdlc, "--encoder", options.encoder, "--epochs", options.epochs),
+            *("--layers", options.layers, "--frozen-layers", options.frozen_layers),
+        ]
 
     def run_all(self) -> None:
+        self.run("kwdlc", *self.from_start)
+        going_on = ["--encoder", self.models / "kwdlc", "--epochs", CROWD_EPOCHS]
+        releases = {
+            budget: ["--crowd", self.options.folder / f"{budget}.zip"] for budget in BUDGETS
+        }
+        rows = {f"crowd-{budget}": [*going_on, *data] for budget, data in releases.items()}
+        for regime in ("mixed-then-expert", "mixed"):
+            rows[regime] = [*self.from_start, *releases[BUDGETS[-1]], "--regime", regime]
+        rows["experts"] = [*self.from_start, "--expert", self.options.jcre3]
         with ThreadPoolExecutor(self.options.jobs) as pool:
-            alone = pool.submit(self.run, "kwdlc", *self.from_start)
-            experts = ["--expert", self.options.jcre3]
-            runs = [pool.submit(self.run, "kwdlc+experts", *self.from_start, *experts)]
-            for regime in REGIMES:
-                start = self.from_start
-                if regime == "crowd":  # it goes on from the model of KWDLC alone
-                    alone.result()
-                    start = ["--encoder", self.models / "kwdlc"]
-                for budget in BUDGETS:
-                    data = ["--crowd", self.options.folder / f"{budget}.zip", "--regime", regime]
-                    runs.append(pool.submit(self.run, f"{regime}-{budget}", *start, *data))
-            for run in (alone, *runs):
-                run.result()
+            list(pool.map(lambda name: self.run(name, *rows[name]), rows))
 
     def run(self, name: str, *arguments: object) -> None:
         model, options = self.models / name, self.options
         if not (model / CARD).exists():
-            common = ["--epochs", options.epochs, "--seed", options.seed, "--resume"]
-            darega("train", *arguments, *common, "--out", model)
+            common = ["--learning-rate", 4e-4, "--small-vocabulary", "--seed", options.seed]
+            darega("train", *arguments, *common, "--resume", "--out", model)
         card = json.loads((model / CARD).read_bytes())
         scores = json.loads(darega("evaluate", model, options.jcre3, "--split", "dev"))
         row = {"model": name, "seed": options.seed, "labels": card["counts"]["crowd_labels"]}
         row["dialogue"] = scores["ガ:zero"]["f1"]
-        row["kwdlc_test"] = card["test"].get("ガ:zero", {}).get("f1")
+        kwdlc = json.loads(darega("evaluate", model, options.kwdlc, "--split", "dev"))
+        row["kwdlc"] = kwdlc["ガ:zero"]["f1"]
         print(json.dumps(row), flush=True)
 
 
