@@ -26,6 +26,7 @@ from nlp.questions.records import Span
 from nlp.resolver.records import Asked
 from tests.nlp import tiny_models
 from tests.site import builders
+from tests.site.forms import form_of, strict_browser_of
 from tests.site.teams import bearer, browser_of, member, released
 
 ROLE_ROWS = [
@@ -222,6 +223,15 @@ def test_a_training_that_cannot_work_is_refused_or_says_why(
     page = manager_client.post(reverse("models", args=[campaign.id]), choices).url
     work()
     assert f">{release.name}: The release has no accepted" in manager_client.get(page).text
+
+
+def test_a_double_click_on_train_makes_one_training(make_campaign, manager):
+    campaign, browser = make_campaign(1, quota=1), strict_browser_of(manager)
+    builders.vote(campaign)
+    released(campaign)
+    form = form_of(browser.get(reverse("models", args=[campaign.id])), "encoder")
+    assert browser.post(*form).url == browser.post(*form).url
+    assert campaign.trained_models.count() == 1
 
 
 def test_a_training_that_keeps_dying_fails_and_can_be_resumed(make_campaign, manager, monkeypatch):
