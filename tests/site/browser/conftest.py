@@ -28,6 +28,7 @@ def new_page(browser):
 
     def open_page(**options):
         contexts.append(browser.new_context(**options))
+        contexts[-1].set_default_navigation_timeout(120_000)  # the site may still be starting
         contexts[-1].on("weberror", lambda error: errors.append(error.error))
         contexts[-1].on("console", note_blocked)
         return contexts[-1].new_page()
