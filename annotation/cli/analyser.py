@@ -44,13 +44,19 @@ def train(
         str | None, typer.Option(help="An encoder, by its Hugging Face name or folder.")
     ] = None,
     unlabelled: Annotated[list[Path] | None, _files("Texts for the teacher to label.")] = None,
+    base: Annotated[
+        Path | None,
+        typer.Option(exists=True, file_okay=False, help="A folder of weights to go on from."),
+    ] = None,
     epochs: Annotated[int, typer.Option(min=1)] = EPOCHS,
 ) -> None:
     """Train the network and the ranking of options on the corpora's train splits."""
     if unlabelled and not teacher:
         raise typer.BadParameter("Unlabelled texts need a --teacher to label them.")
+    if base and (teacher or not (base / NETWORK).is_file()):
+        raise typer.BadParameter(f"--base must hold {NETWORK}, and cannot go with --teacher.")
     require_extra()
-    from nlp.analysis.training.recipe import distil_network, train_network  # loads torch
+    from nlp.analysis.training import recipe  # loads torch
 
     experts = [document for path in corpora for document in _read_experts(path)]
     if not experts:
@@ -70,9 +76,12 @@ def train(
 
         if teacher:
             others = unlabelled_examples(texts)
-            trained = distil_network(labelled, others, teacher, epochs=epochs, progress=show)
+            trained = recipe.distil_network(labelled, others, teacher, epochs=epochs, progress=show)
+        elif base:
+            start = Network.load(base / NETWORK)
+            trained = recipe.tune_network(start, labelled, epochs=epochs, progress=show)
         else:
-            trained = train_network(labelled, epochs=epochs, progress=show)
+            trained = recipe.train_network(labelled, epochs=epochs, progress=show)
     network_file, ranking_file = out / NETWORK, out / RANKING
     trained.save(network_file)
 

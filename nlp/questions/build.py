@@ -16,7 +16,7 @@ from nlp.questions.wording import quote_predicate
 MOST_PHRASES = 14
 # The log odds of being an answer that the likeliest phrase needs. Each further one needs more,
 # since a long list costs the worker more than a short one.
-LOWEST_SCORE, SCORE_STEP = -7.8, 0.25
+LOWEST_SCORE, SCORE_STEP = -8.2, 0.25
 # A predicate is an odd option, and is offered only when it may well be right. Less is asked of it
 # as the subject of a state in prose (残念だ, ためだ), where it at least reads naturally.
 LOWEST_EVENT_SCORE, LOWEST_EVENT_SCORE_OF_STATE = -2.7, -5.5

@@ -22,12 +22,14 @@ _AUXILIARY = re.compile(
 )
 # Greetings, and verbs that have become particles or conjunctions.
 _SET_PHRASE = re.compile(
-    r"(?:ありがと|有り?難う|おはよう|お早う|おめでと|こんにち|こんばん|(?:はじ|初)めまして"
+    r"(?:ありがと(?!う)|おはよう|お早う|おめでと|こんにち|こんばん|(?:はじ|初)めまして"
     r"|すみません|すいません|ごめん|お久しぶり|お疲れ(?:様|さま)|いらっしゃいませ(?!ん)|おやすみなさい"
     r"|どういたしまして|なるほど|さようで|ちょうだい|任意で(?![すあし]))"
     r"|(?<=に)(?:よ(?:ると|れば|りますと)|せよ|しろ)|(?<=とは)(?:いえ|言え)(?![なまるずば])"
     r"|(?<=そう)(?:いえ|言え)ば|そう(?:いえば|言えば|しましたら|したら)"
 )
+# Experts give thanks a subject, and so do we in prose. In a dialogue there are too many to pay for.
+_THANKS = re.compile("ありがとう|有り?難う")
 # These say nothing without the phrase before them: 対象とする, 気をつける.
 _LIGHT_VERBS = {"する", "なる"}
 _TAKE_COMPLEMENTS = {*_LIGHT_VERBS, "思う", "感じる", "見える", "ある", "存じる"}  # うれしく思う
@@ -91,7 +93,8 @@ def _is_adverb(phrases: Sequence[Phrase], index: int) -> bool:
 
 def is_set_phrase(document: Document, start: int) -> bool:
     """Whether the words from this offset look like a predicate but have no subject to name."""
-    return bool(_SET_PHRASE.match(document.text, start))
+    is_thanks = bool(document.turns and _THANKS.match(document.text, start))
+    return is_thanks or bool(_SET_PHRASE.match(document.text, start))
 
 
 def is_state(phrase: Phrase) -> bool:

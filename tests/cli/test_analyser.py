@@ -12,6 +12,7 @@ from nlp.analysis.builtin import analyse
 from nlp.analysis.network import Network
 from nlp.analysis.training import recipe, teacher
 from nlp.analysis.training.models import Sizes
+from nlp.analysis.weights import SHIPPED
 from nlp.document import RawDocument
 from nlp.problems import InputError
 from tests.nlp.formats.knp_samples import wind
@@ -91,6 +92,14 @@ def test_learns_from_a_teacher(corpus):
     options = ["--teacher", corpus / "encoder", "--unlabelled", corpus / "more.txt"]
     train(corpus, corpus / "out", *options, epochs=40)
     assert omitted_by(corpus / "out", "風が吹く。木を揺らす。") == [(), (), (), ("ガ",)]
+
+
+def test_going_on_from_weights_keeps_what_they_know(corpus, monkeypatch):
+    monkeypatch.setattr(recipe, "Sizes", Sizes)
+    train(corpus, corpus / "out", "--base", SHIPPED)
+    text = "医師が駅で友達に会った。すぐに帰った。"
+    assert omitted_by(corpus / "out", text) == omitted_by(SHIPPED, text)
+    assert (corpus / "out" / "network.npz").read_bytes() != (SHIPPED / "network.npz").read_bytes()
 
 
 def test_unlabelled_text_needs_a_teacher(corpus):

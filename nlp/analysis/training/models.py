@@ -158,11 +158,27 @@ class Parser(nn.Module):
         for name, layer in self.layers.items():
             assert isinstance(layer, nn.Linear)
             arrays[name] = np.vstack([_array(layer.weight).T, _array(layer.bias)])
-        lstms = {f"phrase lstm {number}": lstm for number, lstm in enumerate(self.phrase_lstms)}
-        for name, lstm in (lstms | {"word lstm": self.word_lstm}).items():
-            assert isinstance(lstm, _BiLstm)
-            arrays[name] = lstm.to_array()
+        arrays |= {name: lstm.to_array() for name, lstm in self._lstms().items()}
         return Network(self.vocabulary, arrays)
+
+    def start_from(self, base: Network) -> None:
+        """Take a network's weights. Features that it lacks start as its unknown one."""
+        rows = np.searchsorted(base.vocabulary, self.vocabulary, side="right") - 1
+        rows[base.vocabulary[rows] != self.vocabulary] = 0
+        _fill(self.embedding, base.weights["embedding"][rows])
+        _fill(self.turn, base.weights["turn"])
+        _fill(self.distance, base.weights["distance"])
+        for name, layer in self.layers.items():
+            assert isinstance(layer, nn.Linear)
+            _fill(layer.weight, base.weights[name][:-1].T)
+            _fill(layer.bias, base.weights[name][-1])
+        for name, lstm in self._lstms().items():
+            lstm.from_array(base.weights[name])
+
+    def _lstms(self) -> dict[str, "_BiLstm"]:
+        names = ["word lstm", *(f"phrase lstm {layer}" for layer in range(network.PHRASE_LAYERS))]
+        lstms = [module for module in self.modules() if isinstance(module, _BiLstm)]
+        return dict(zip(names, lstms, strict=True))
 
 
 class _BiLstm(nn.Module):
@@ -188,6 +204,15 @@ class _BiLstm(nn.Module):
             directions.append([entry / 2, forget / 2, output / 2, candidate])
         return np.array(directions, np.float32)
 
+    def from_array(self, weights: Floats) -> None:
+        for lstm, gates in zip((self.forwards, self.backwards), weights, strict=True):
+            entry, forget, output, candidate = gates
+            stacked = np.hstack([2 * entry, 2 * forget, candidate, 2 * output]).T
+            by_input, by_state, bias = np.hsplit(stacked, [lstm.input_size, -1])
+            parts = (by_input, by_state, bias[:, 0] / 2, bias[:, 0] / 2)
+            for parameter, part in zip(lstm.parameters(), parts, strict=True):
+                _fill(parameter, part)
+
 
 def _within(lengths: Tensor, width: int) -> Tensor:
     return torch.arange(width, device=lengths.device) < lengths[:, None]
@@ -204,3 +229,7 @@ def _take(states: Tensor, offsets: Tensor) -> Tensor:
 
 def _array(tensor: Tensor) -> Floats:
     return tensor.numpy(force=True)
+
+
+def _fill(parameter: Tensor, values: Floats) -> None:
+    parameter.detach().copy_(torch.tensor(values))

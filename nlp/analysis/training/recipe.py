@@ -1,4 +1,4 @@
-"""Train the network on what is labelled, or on a teacher's reading of much more text."""
+"""Train the network on what is labelled, afresh or further, or on a teacher's reading of more."""
 
 from collections.abc import Sequence
 from random import Random
@@ -20,6 +20,7 @@ from nlp.training.progress import Report
 RAREST_FEATURE = 3
 MOST_FEATURES = 75_000  # keeps the weights' file at about 8 MB
 LEARNING_RATE = 0.004
+TUNING_RATE, EMBEDDING_TUNING_RATE = 0.0015, 0.0005
 TEACHER_EPOCHS = 4
 # Words in a batch.
 PLAIN_BATCH, TEACHER_BATCH, STUDENT_BATCH = 1000, 2000, 5000
@@ -35,6 +36,24 @@ def train_network(labelled: Sequence[Example], *, epochs: int, progress: Report)
     parser = Parser(*count_features(labelled), Sizes(), PLAIN_DROPOUT).to(device())
     lessons = labelled_epochs(labelled, parser.vocabulary, epochs, PLAIN_BATCH)
     return _learn(parser, lessons, progress)
+
+
+def tune_network(
+    base: Network, labelled: Sequence[Example], *, epochs: int, progress: Report
+) -> Network:
+    """Go on from a trained network, gently, so that it keeps what it knows."""
+    torch.manual_seed(0)
+    seen, seen_counts = count_features(labelled)
+    vocabulary = np.union1d(base.vocabulary, seen)
+    counts = np.full(len(vocabulary), RAREST_FEATURE)
+    counts[vocabulary.searchsorted(seen)] = seen_counts
+    parser = Parser(vocabulary, counts, Sizes(), PLAIN_DROPOUT).to(device())
+    parser.start_from(base)
+    others = [weights for weights in parser.parameters() if weights is not parser.embedding]
+    groups = [Group(others, TUNING_RATE), Group([parser.embedding], EMBEDDING_TUNING_RATE)]
+    lessons = labelled_epochs(labelled, vocabulary, epochs, PLAIN_BATCH)
+    fit(parser, groups, lessons, parser.loss, progress=progress)
+    return parser.to_network()
 
 
 def distil_network(

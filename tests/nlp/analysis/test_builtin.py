@@ -44,6 +44,20 @@ def test_marks_only_the_cases_asked_for():
     assert omissions(analysed(text, cases=("ヲ", "ガ"))) == {"食べた。": ("ガ", "ヲ")}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "上さんは甘ったるい調子で云った。",
+        "新製品は軽さを重視している。",
+        "太郎が駅で友達に会った。",
+        "大阪暑い",
+        "今日お腹痛い",
+    ],
+)
+def test_a_written_subject_is_not_omitted(text):
+    assert analysed(text).phrases[-1].omitted == ()
+
+
 def test_a_cut_keeps_the_whole_text():
     text = "本を読んだ。海へ行った。魚を見た。"
     document = analysed(text, sentences=2)

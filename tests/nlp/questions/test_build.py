@@ -185,6 +185,11 @@ def test_short_turns_keep_their_antecedent_and_their_speakers():
     assert "妹" in offered(text, question)
 
 
+def test_thanks_in_a_dialogue_get_no_question():
+    _, questions = in_dialogue("宿を探します。", "ありがとうございます。")
+    assert [question.wording for question in questions] == ["探します"]
+
+
 def test_a_request_is_offered_only_as_what_was_understood():
     text, questions = in_dialogue("皿を洗ってくれる？", "分かりました。すぐ洗います。")
     understood, washes = questions[-2:]
@@ -209,7 +214,7 @@ def test_a_title_gets_no_question_but_is_shown_and_offered():
 @pytest.mark.parametrize(
     "text",
     [
-        "ありがとうございます。",
+        "おはようございます。",
         "何にせよ、雨が降る。",
         "新聞によると、雨が降る。",
         "任意で客が入る。",
