@@ -1,4 +1,4 @@
-"""What is known about a campaign's workers."""
+"""Finding a worker by their key, and reading workers' fitted skills."""
 
 from collections.abc import Collection, Hashable
 
@@ -20,5 +20,6 @@ def skills_of(campaign: Campaign, worker_ids: Collection[Hashable]) -> Skills:
     """The latest fit of these workers' skills, where the campaign's rule uses one."""
     if campaign.rule == Campaign.Rule.THRESHOLD or not campaign.skill:
         return NO_FIT
-    fitted = Worker.objects.filter(id__in=worker_ids, skill__isnull=False)
-    return Skills(campaign.skill, dict(fitted.values_list("id", "skill")))
+    fitted = Worker.objects.filter(id__in=worker_ids)
+    rows = fitted.values_list("id", "skill")
+    return Skills(campaign.skill, {pk: skill for pk, skill in rows if skill})

@@ -44,7 +44,7 @@ class _Visit(NamedTuple):
 def start_simulation(
     *,
     user: User | None,
-    files: Iterable[tuple[str, IO[bytes] | Path]],
+    files: Iterable[tuple[str, IO[bytes] | Path | bytes]],
     crowd: Crowd,
     waits: bool = False,
     **settings: Any,
@@ -99,7 +99,8 @@ def _narrow_text(campaign: Campaign) -> None:
     """Exclude questions until nearly all have the answer that the simulation's text calls for."""
     if not (text := crowd_settings(campaign).text):
         return
-    usual, unusual = [], []
+    usual: list[int] = []
+    unusual: list[int] = []
     for question in campaign.questions.only("phrases", "fixed_kinds", "expert").order_by("id"):
         right = ExpertAnswer(*question.expert or ()).options
         (usual if Text(text).is_usual(question.kinds, right) else unusual).append(question.id)

@@ -222,7 +222,7 @@ def _random_evidence(votes: Sequence[_Compared]) -> float:
 def _habit_evidence(votes: Sequence[_Compared]) -> float:
     """Against an honest worker, for one who keeps to the answer that this one gave most often."""
     frequencies = Counter(answer for vote in votes for answer in vote.given)
-    habit = max(sorted(frequencies), key=frequencies.__getitem__, default=None)
+    habit = max(sorted(frequencies), key=frequencies.__getitem__, default=_OUTSIDE)
     total = 0.0
     for vote in votes:
         if vote.given == {habit}:

@@ -56,8 +56,8 @@ def _present_people(campaign_id: int) -> list[set[int]]:
 
 def _regroup(campaign: Campaign, person_of: dict[int, int | None]) -> None:
     """Move these workers, and review the people whom they leave and join. It needs the lock."""
-    left = Worker.objects.filter(id__in=person_of).exclude(person=None)
-    people = {*left.values_list("person", flat=True), *(person_of[pk] or pk for pk in person_of)}
+    left = Worker.objects.filter(id__in=person_of).values_list("person", flat=True)
+    people = {pk for pk in left if pk} | {person_of[pk] or pk for pk in person_of}
     for pk, person_id in person_of.items():
         campaign.workers.filter(id=pk).update(person=person_id)
     update_states(campaign, {*people, *person_of})

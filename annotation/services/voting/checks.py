@@ -8,7 +8,7 @@ from annotation.selectors.checks import CHECKS_IN_USE, trials_of
 from annotation.services.voting import places
 from nlp.aggregation.screening import is_poor_check
 
-MADE_CHECKS = 40  # in stock: a check a set, until finished questions can serve
+MOST_MADE = 80  # from one search: a check a set, until finished questions can serve
 DOCUMENTS_AT_ONCE = 300
 MOST_SENTENCES = 100  # of one document
 
@@ -28,7 +28,7 @@ def stock_checks(campaign_id: int) -> None:
     if made.filter(CAN_CHECK, document__excluded=False).count() >= CHECKS_IN_USE:
         return
     documents = list(unsearched.defer("knp").order_by("id")[:DOCUMENTS_AT_ONCE])
-    checks = _checks_in(campaign, documents)[: 2 * MADE_CHECKS]
+    checks = _checks_in(campaign, documents)[:MOST_MADE]
     with places.locked(campaign_id) as current:
         if current.searched_document == campaign.searched_document:  # else another process did it
             kept = set(unsearched.filter(id__lte=documents[-1].id).only("id"))

@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from nlp.aggregation.simulation import Habit, crowd
+from nlp.aggregation.simulation import Habit, Person, crowd
 from nlp.aggregation.threshold import decide_by_votes
 
 KINDS = ["phrase"] * 6 + ["author", "reader", "unspecified", "none", "other"]
@@ -28,6 +28,13 @@ def test_the_crowd_has_its_spammers_and_short_stays():
     assert fmean(worker.habit != Habit.HONEST for worker in workers) == pytest.approx(0.3, abs=0.03)
     assert 0.6 < fmean(1 <= worker.sets <= 3 for worker in workers) < 0.9
     assert 0 < fmean(worker.walks_away for worker in workers) < 0.2
+
+
+def test_a_minority_reader_has_one_name_for_everyone_outside_the_text():
+    workers = islice(crowd(0, people=[Person.MINORITY_READERS]), 50)
+    reader = next(worker for worker in workers if worker.reading == "reader")
+    ticks = {tick for key in range(50) for tick in reader.answer(str(key), KINDS, [8]).ticks}
+    assert ticks & {6, 7, 8} == {7}
 
 
 def test_mistakes_lean_toward_author_and_reader():

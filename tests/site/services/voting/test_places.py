@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from annotation.cli.campaign.corpus import FORMATS
 from annotation.models import Vote, Worker
-from annotation.services.campaigns import change_settings
+from annotation.services.campaigns import change_settings, set_state
 from annotation.services.voting import places
 from annotation.services.voting.aliases import people_in, regroup_workers
 from annotation.services.voting.answers import Answer
@@ -61,6 +61,14 @@ def test_a_label_needs_ticks_from_two_addresses(make_campaign, settings, accepte
         work(campaign, name, always(AUTHOR), address="home")
     work(campaign, "c", always(BROTHER))
     assert exported(campaign)[0]["accepted"] == accepted
+
+
+def test_one_person_who_clears_cookies_makes_no_label(make_campaign):
+    campaign = make_campaign(3, quality_control=True)
+    for cookie in range(10):
+        work(campaign, str(cookie), always(AUTHOR), address="home")
+    set_state(campaign=campaign, user=None, state="closed")
+    assert [(q["voters"], q["accepted"]) for q in exported(campaign)] == [(2, [])] * 3
 
 
 def test_an_adaptive_question_waits_for_a_second_address(make_campaign):
