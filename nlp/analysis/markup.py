@@ -30,6 +30,8 @@ _MARKUP = re.compile(
             rf"(?<=[{_KANJI}］])《[ぁ-ゟー・／＼″ ]{{1,30}}》",
             rf"(?<=[{_KANJI}])[（(][ぁ-ゟ][ぁ-ゟー・ 　]{{0,20}}[）)]",
             r"\[\[rb: ?([^>\n]{1,30}?) ?>[^\]\n]{1,60}\]\]",
+            # An age or a time zone, which would come between a noun and its particle.
+            rf"(?<=[{_KANJI}ぁ-ヿ])[（(](?:\d\d[歳才]?|\d{{1,3}}[歳才]|(?:UTC|GMT|JST)[-+\d:]*)[）)]",
             # HTML.
             r"<r[tp]>[^<>]*</r[tp]>|<!--(?s:.{0,2000}?)-->",
             rf"(?i:</?(?:{_BLOCK_TAGS}|{_INLINE_TAGS}){_ATTRIBUTES})",
@@ -45,7 +47,7 @@ _MARKUP = re.compile(
     re.MULTILINE,
 )
 _MAY_HAVE_MARKUP = re.compile(
-    r"[《［<&*\[\u00ad\u200b\u2060\ufeff\U000e0100-\U000e01ef]|[（(][ぁ-ヿ]|底本：|記号について"
+    r"[《［<&*\[\u00ad\u200b\u2060\ufeff\U000e0100-\U000e01ef]|[（(][ぁ-ヿ\dUGJ]|底本：|記号について"
 )
 _BLOCK_TAG = re.compile(rf"</?(?:{_BLOCK_TAGS})\b", re.IGNORECASE)
 # Elsewhere these brackets hold a title, as in 映画《タイタニック》.

@@ -31,11 +31,13 @@ _LIGHT_NOUNS = {
 }
 # Alone, these join clauses and name nothing.
 _NAMES_NOTHING = re.compile(
-    "よう|ほど|くらい|ぐらい|ため|為|際|頃|とおり|まま|.*ので|もん|わけ|はず"
+    "よう|ほど|くらい|ぐらい|ため|為|際|頃|とおり|まま|.*ので|もん|わけ|はず|いう|よる|ない|よい|いい"
 )
 _FRAGMENT = re.compile(
     "[ぁ-ゟー〜～]|[ぁ-ゟ]{0,2}[ぁぃぅぇぉっー〜～]+|[ぁぃぅぇぉっゃゅょんー].*|かな|かも"
 )
+# In 委員長（カナダ）が, the particle is the first noun's.
+_ASIDE = re.compile(r"[」』]?[（(][^（）()]{1,40}[）)](?P<particles>[がはもをにのとでへ]{0,2})")
 _KATAKANA = re.compile("[ァ-ヿ]+")
 _PROPER_NOUNS = {"人名", "地名", "組織名", "固有名詞"}
 _HONORIFICS = {"氏", "さん", "さま", "君", "くん", "ちゃん"}
@@ -85,9 +87,9 @@ class Noun(NamedTuple):
 
 
 def find_nouns(document: Document) -> list[Noun]:
-    """The noun phrases in order, without particles and marks: at most one for each bunsetsu."""
+    """The noun phrases in order, without particles and marks: at most one a bunsetsu or aside."""
     phrases, nouns = document.phrases, list[Noun]()
-    firsts = [index for index, phrase in enumerate(phrases) if phrase.starts_bunsetsu]
+    firsts = [index for index, phrase in enumerate(phrases) if _starts_noun(phrase)]
     for number, (first, end) in enumerate(pairwise([*firsts, len(phrases)])):
         found = _find_head(phrases, first, end)
         marker = _marker(phrases[found[0]].morphemes[found[1] + 1 :]) if found else ""
@@ -96,6 +98,10 @@ def find_nouns(document: Document) -> list[Noun]:
             continue
         index, position = _before_action(phrases, first, found) if not marker else found
         head = phrases[index].morphemes[position]
+        if aside := _ASIDE.match(document.text, head.end):
+            marker = aside["particles"]
+        elif phrases[first].morphemes[0].surface == "（":
+            marker = "（"
         start = _compound_start(phrases[first : index + 1], head)
         if nouns and _continues(nouns[-1], start, phrases[first].morphemes[0]):
             start = nouns.pop().start
@@ -111,6 +117,10 @@ def find_nouns(document: Document) -> list[Noun]:
                 Noun(start, stop, wording, phrases[index].sentence, index, head, marker, False)
             )
     return [noun for noun in nouns if not _is_fragment(noun)]
+
+
+def _starts_noun(phrase: Phrase) -> bool:
+    return phrase.starts_bunsetsu or phrase.morphemes[0].surface == "（"
 
 
 def _before_action(phrases: Sequence[Phrase], first: int, head: tuple[int, int]) -> tuple[int, int]:

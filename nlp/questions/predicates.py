@@ -25,11 +25,13 @@ _SET_PHRASE = re.compile(
     r"(?:ありがと(?!う)|おはよう|お早う|おめでと|こんにち|こんばん|(?:はじ|初)めまして"
     r"|すみません|すいません|ごめん|お久しぶり|お疲れ(?:様|さま)|いらっしゃいませ(?!ん)|おやすみなさい"
     r"|どういたしまして|なるほど|さようで|ちょうだい|任意で(?![すあし]))"
-    r"|(?<=に)(?:よ(?:ると|れば|りますと)|せよ|しろ)|(?<=とは)(?:いえ|言え)(?![なまるずば])"
+    r"|(?<=に)(?:よ(?:ると|れば|りますと)|せよ|しろ|(?:わた|渡|亘)って(?![いきく]))|(?<=とは)(?:いえ|言え)(?![なまるずば])"
+    r"|(?<=との)こと|(?:本当|ほんと|確か|たしか)に(?![ぁ-ヿ一-鿿])|うわ[あぁー]"
     r"|(?<=そう)(?:いえ|言え)ば|そう(?:いえば|言えば|しましたら|したら)"
 )
 # Experts give thanks a subject, and so do we in prose. In a dialogue there are too many to pay for.
 _THANKS = re.compile("ありがとう|有り?難う")
+_AT_PLACE = re.compile(r"(?<!都)[市県沖]で\Z")  # the dictionary takes this で for the copula
 # These say nothing without the phrase before them: 対象とする, 気をつける.
 _LIGHT_VERBS = {"する", "なる"}
 _TAKE_COMPLEMENTS = {*_LIGHT_VERBS, "思う", "感じる", "見える", "ある", "存じる"}  # うれしく思う
@@ -69,15 +71,25 @@ def find_predicates(document: Document, cases: Sequence[str]) -> Iterator[Predic
 
 def is_worth_asking(document: Document, predicate: Predicate) -> bool:
     """Whether it is outside the title, and is a predicate by more than its form or its place."""
-    start, words = predicate.span.start, predicate.morphemes
-    is_noun = all(m.conjugation_form == "*" for m in words) and words[-1].surface[0] != "で"
+    start = predicate.span.start
     is_guess = bool(document.phrases[predicate.phrase].estimates)  # KNP knows its noun predicates
     return not (
         start < document.title_end
-        or (is_noun and is_guess)
+        or (is_guess and _is_noun(document, predicate))
         or is_set_phrase(document, start)
         or _is_adverb(document.phrases, predicate.phrase)
     )
+
+
+def _is_noun(document: Document, predicate: Predicate) -> bool:
+    """Whether it is a noun with no copula, although it looks like more: 安さ, 高速が, 仙台市で."""
+    last, end = predicate.morphemes[-1], predicate.span.end
+    if last.conjugation_form == "語幹":
+        return document.text[end : end + 1] in ("が", "を")
+    if _AT_PLACE.search(document.text, predicate.span.start, end):
+        return True
+    conjugates = any(m.conjugation_form != "*" for m in predicate.morphemes)
+    return last.subpos == "名詞性述語接尾辞" or not (conjugates or last.surface[0] == "で")
 
 
 def _is_adverb(phrases: Sequence[Phrase], index: int) -> bool:

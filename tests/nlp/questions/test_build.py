@@ -242,11 +242,12 @@ def test_the_blank_splits_no_word_that_the_parse_divides(marked):
         ("彬子さまが内ぶたを開けた。すぐ*閉めた。", ["彬子さま", "内ぶた"]),
         ("兄が https://example.com/a を2021-05-06 09:30に見た(笑)すぐ*閉じた。", ["兄"]),
         ("⽗が約3,000円の⽶を買った。すぐ*食べた。", ["⽗", "約3,000円", "⽶"]),
+        ("山田議長(75)と鈴木委員長（札幌）が来た。すぐ*帰った。", ["山田議長", "鈴木委員長"]),
         ("いい店ですねぇ。基本的に毎週*行きます。", ["店"]),
     ],
 )
 def test_options_are_whole_names_and_no_marks(marked, options):
-    assert [name for name in offered(*asked_at(marked)) if name != "毎週"] == options
+    assert [name for name in offered(*asked_at(marked)) if name not in ("毎週", "札幌")] == options
 
 
 def test_doubt_is_higher_where_the_subject_may_be_written():
