@@ -1,8 +1,9 @@
 """Choose the columns of a table, or the fields of JSON records, and make documents of them."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from nlp.formats import limits
@@ -49,6 +50,7 @@ SPEAKER_NAMES = {
 # A survey has these too, so they take more than their name to mean a speaker.
 PERSON_NAMES = {
     *("name", "user", "author", "role", "from", "sender", "who", "character"),
+    *("user name", "username", "sender name", "author name"),
     *("名前", "氏名", "送信者", "役", "人物", "登場人物"),
 }
 DIALOGUE_NAMES = {
@@ -57,7 +59,11 @@ DIALOGUE_NAMES = {
     for ending in ("", "id", " id", " no", "番号")
 }
 
+_TITLE_NAMES = {"title", "タイトル", "題名", "件名"}
+
 _SAMPLE_RECORDS = 500
+_CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
+_NUMBERING = re.compile(r"(?:id|no|番号)\Z")
 
 Spoken = Sequence[tuple[str, str]]  # each turn's speaker and words
 
@@ -108,7 +114,7 @@ def read_records(
 @lru_cache(1024)
 def field_name(label: str) -> str:
     """The plain name of a column, or of the innermost field of a path."""
-    return column_name(label.rpartition(".")[2])
+    return column_name(_CAMEL_HUMP.sub(" ", label.rpartition(".")[2]))
 
 
 class _Chooser:
@@ -130,7 +136,20 @@ class _Chooser:
             dialogue = ids
         if not ids and dialogue and not self._repeats(dialogue):
             ids = dialogue  # each record is a whole dialogue
-        return _Columns(text, ids, title, kept, self._speaker(text, dialogue), dialogue)
+        speaker = self._speaker(text, dialogue)
+        if speaker and not dialogue:
+            dialogue = self._grouping(speaker)
+        return _Columns(text, ids, title, kept, speaker, dialogue)
+
+    def _grouping(self, speaker: str) -> str | None:
+        """A column such as `talk_id`, each of whose values has one run of several speakers."""
+        for label in self.report.columns:
+            if _NUMBERING.search(field_name(label)):
+                cells = self._cells(label)
+                pairs = set(zip(cells, self._cells(speaker), strict=True))
+                if 1 < len(list(groupby(cells))) == len(set(cells)) <= len(pairs) / 1.5:
+                    return label
+        return None
 
     def _id(self, text: str) -> str | None:
         """The column of the ids. `user.id` is none, unless the text is `user.text`."""
@@ -209,8 +228,11 @@ class _Chooser:
         speakers = list(filter(None, map(str.strip, self._cells(label))))
         if field_name(label) in SPEAKER_NAMES:
             return label if take_turns(speakers) or (dialogue and len({*speakers}) > 1) else None
-        is_likely = dialogue or field_name(text) in UTTERANCE_NAMES or len({*speakers}) == 2
-        return label if is_likely and take_turns(speakers) else None
+        is_chat = dialogue or field_name(text) in UTTERANCE_NAMES or self._named({"ts"})  # Slack's
+        # Two people's posts or works have titles, or stand in long runs.
+        is_pair = len({*speakers}) == 2 and 2 * len(list(groupby(speakers))) > len(speakers)
+        is_pair = is_pair and not any(field_name(c) in _TITLE_NAMES for c in self.report.columns)
+        return label if (is_chat or is_pair) and take_turns(speakers) else None
 
     def _cells(self, label: str) -> list[str]:
         return [record.values.get(label, "") for record in self._sample]

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
 from nlp.document import Turn
+from nlp.formats.speakers import FIELD, may_be_person
 
 UNKNOWN_SPEAKER = "？"
 
@@ -14,17 +15,8 @@ _LABEL = re.compile(
     rf"[ \t　]*(?P<name>{_NAME_CHARACTER}{{1,20}}(?:[ 　]{_NAME_CHARACTER}{{1,12}})?)[ 　]*"
     r"(?!(?<=\d)[:：]\d\d|://)[:：][ \t　]*"  # and not a time or an address
 )
-# What stands before a colon in recipes, minutes, forms and lists of questions.
-_FIELD = re.compile(
-    r"[\W\d]*(?:[QＱ]|question|answer|note|step|title|subject|date|url|from|to|tel|"
-    r"問い?|答え?|質問|回答|解答|設問|問題|正解|解説|ヒント|注意?|備考|補足|参考|出典|例文?|意味|訳|"
-    r"材料|作り方|手順|分量|下準備|コツ|ポイント|道具|メモ|方法|目的|理由|原因|結果|対策|課題|"
-    r"日時|日付|期間|時間|場所|会場|住所|料金|価格|議題|出席者|参加者|件名|題名|タイトル|見出し|"
-    r"本文|内容|概要|説明|詳細|感想|評価|コメント|レビュー|長所|短所|メリット|デメリット|特徴|"
-    r"名前|氏名|[商製作]品名?|.{1,4}点|朝|昼|夜|[朝昼夕]食|午前|午後|天気|.曜日?|原文|訳文|)[\W\d]*",
-    re.IGNORECASE,
-)
 _ENDS_AS_SPEECH = re.compile(r"[^一-鿿ァ-ヺ0-9０-９A-Za-vx-z]\Z")
+_SPOKEN_TO_SOMEONE = re.compile(r"[?？]|[ねよか][。!！]|[ねよ]$", re.MULTILINE)
 
 
 def take_turns(speakers: Sequence[str]) -> bool:
@@ -49,10 +41,8 @@ def find_turns(
     speakers = [turn.speaker for turn in turns]
     if dialogue or (speakers and all(speaker in known for speaker in speakers)):
         return turns
-    speaking = {
-        turn.speaker for turn in turns if _ENDS_AS_SPEECH.match(text, turn.end - 1, turn.end)
-    }
-    return turns if 3 * len(turns) >= lines and len(speaking) > 1 and take_turns(speakers) else ()
+    alternates = 3 * len(turns) >= lines and take_turns(speakers)
+    return turns if alternates and _is_talk(text, turns) else ()
 
 
 def title_end(text: str, turns: Sequence[Turn]) -> int:
@@ -72,6 +62,16 @@ def write_turns(spoken: Iterable[tuple[str, str]], above: str = "") -> tuple[str
     return "\n".join(lines), tuple(turns)
 
 
+def _is_talk(text: str, turns: Sequence[Turn]) -> bool:
+    """Whether labelled lines are people's talk, and not a list, a form or an article's end."""
+    above = text[: title_end(text, turns)]
+    if above.count("。") >= len(turns):  # as a title, that prose would get no question
+        return False
+    speaking = {name for name, _, end in turns if _ENDS_AS_SPEECH.match(text, end - 1, end)}
+    is_addressed = _SPOKEN_TO_SOMEONE.search(text, len(above)) is not None
+    return len(speaking) > 1 and (is_addressed or any(map(may_be_person, speaking)))
+
+
 def _labelled(text: str, *, any_label: bool) -> tuple[tuple[Turn, ...], int]:
     """The turns that a text would have as a dialogue, and how many lines it has."""
     turns: list[Turn] = []
@@ -79,7 +79,7 @@ def _labelled(text: str, *, any_label: bool) -> tuple[tuple[Turn, ...], int]:
     for line in text.split("\n"):
         end = start + len(line.rstrip())
         label = _LABEL.match(line)
-        if label and (any_label or not _FIELD.fullmatch(label["name"])):
+        if label and (any_label or not FIELD.fullmatch(label["name"])):
             turns.append(Turn(label["name"], min(start + label.end(), end), end))
         elif turns and line.strip():
             turns[-1] = turns[-1]._replace(end=end)

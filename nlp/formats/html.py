@@ -27,7 +27,8 @@ _BLOCK = re.compile(
 _MARGINS = {"aside", "button", "dialog", "footer", "nav", "select", "textarea"}
 # A word of an element's id, class or role. The last two are Aozora Bunko's.
 _MARGIN_NAME = re.compile(
-    r"(?<![a-z])(?:(?:g|global)?nav(?:i|igation|bar)?|menu|footer|side(?:bar)?|breadcrumbs?|banner"
+    r"(?<![a-z])(?<!has-)(?<!with-)(?<!no-)"
+    r"(?:(?:g|global)?nav(?:i|igation|bar)?|menu|footer|side(?:bar)?|breadcrumbs?|banner"
     r"|ads?|cookie|share|copyright|contentinfo|bibliographical|notation)(?![a-z])"
 )
 _SITE_HEADER = re.compile(r"(?<![\w-])(?:site[-_]|global[-_])?header(?![\w-])")
@@ -79,7 +80,8 @@ class _Paragraphs(SaxHandler):
         names = " ".join(given.get(name, "") for name in ("id", "class", "role")).lower()
         is_header = tag == "header" or _SITE_HEADER.search(names)
         is_site_header = is_header and not (place.in_main or place.in_article)
-        is_marked = tag in _MARGINS or "hidden" in given or _MARGIN_NAME.search(names)
+        is_hidden = "hidden" in given or "display:none" in given.get("style", "").replace(" ", "")
+        is_marked = tag in _MARGINS or is_hidden or _MARGIN_NAME.search(names)
         is_margin = (is_marked or is_site_header) and _BLOCK.fullmatch(tag)
         self._elements += 1
         self._places.append(

@@ -38,11 +38,7 @@ def records_in(value: Any, text_column: str | None, depth: int = 0) -> list[obje
     held = {name: _held_by(part, text_column, depth) for name, part in value.items()}
     if not any(held.values()):
         return [value]
-    beside = [
-        Beside(name)
-        for name, part in value.items()
-        if not held[name] and any(map(is_sentence, _strings_in(part)))
-    ]
+    beside = [Beside(name) for name, part in value.items() if not held[name] and has_sentence(part)]
     return [record for records in held.values() for record in records] + beside
 
 
@@ -64,10 +60,17 @@ def turns_in(name: str, value: Any) -> Spoken:
         return []
     what = [key for name, key in keys.items() if name in _WORDS_NAMES or name == "value"]
     what = what or [key for key in value[0] if is_prose(_field(value, key))]
-    speakers = [speaker or UNKNOWN_SPEAKER for speaker in _field(value, who[0])]
+    # A parallel corpus names its speakers in both languages.
+    naming = min(who, key=lambda key: "".join(_field(value, key)).isascii())
+    speakers = [_speaker(turn.get(naming)) for turn in value]
     if what and (is_named or take_turns(speakers)):
         return list(zip(speakers, _field(value, what[0]), strict=True))
     return []
+
+
+def has_sentence(value: Any) -> bool:
+    """Whether there is a sentence in a value, at any depth."""
+    return any(map(is_sentence, _strings_in(value)))
 
 
 def all_are(kind: type, items: Sequence[object]) -> bool:
@@ -105,7 +108,8 @@ def _is_record(value: dict[str, Any], text_names: Collection[str]) -> bool:
     """Whether an object has a text or turns of its own, and so is no wrapper."""
     for name, part in value.items():
         is_text = all_are(str, part if isinstance(part, list) else [part])
-        if (is_text and field_name(name) in text_names) or turns_in(name, part):
+        is_lines = isinstance(part, list) and field_name(name) in _TURNS_NAMES - {"messages"}
+        if (is_text and (is_lines or field_name(name) in text_names)) or turns_in(name, part):
             return True
     return False
 
@@ -129,6 +133,13 @@ def _strings_in(value: Any) -> Iterator[str]:
             yield item
         elif isinstance(item, list | dict):
             waiting += item.values() if isinstance(item, dict) else item
+
+
+def _speaker(value: Any) -> str:
+    """A turn's speaker, who may be an object with a name, as in Discord's exports."""
+    if isinstance(value, dict):
+        value = next(filter(None, map(value.get, ("nickname", "name", "username", "id"))), None)
+    return UNKNOWN_SPEAKER if value in (None, "") else str(value)
 
 
 def _field(records: list[dict[str, Any]], key: str) -> list[str]:

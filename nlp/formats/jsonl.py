@@ -1,13 +1,13 @@
 """Read documents from JSON: a record on each line, or all in one value, however it is nested."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import PurePath
 from typing import Any, TypeGuard
 
 from nlp.formats.columns import Record, read_records
-from nlp.formats.json_layouts import DEEPEST, Beside, all_are, records_in, turns_in
-from nlp.formats.records import FileReport, Item, Reading
+from nlp.formats.json_layouts import DEEPEST, Beside, all_are, has_sentence, records_in, turns_in
+from nlp.formats.records import FileReport, Item, Note, Reading
 from nlp.problems import InputError, Problem, gettext_noop
 
 BAD_JSON = gettext_noop(
@@ -16,7 +16,12 @@ BAD_JSON = gettext_noop(
 BESIDE_RECORDS = gettext_noop(
     "The field “%(field)s” stands beside the records and is not one of them, so it was not read."
 )
+LIST_IN_RECORD = gettext_noop(
+    "The field “%(field)s” is a list with prose in it, which was not read. "
+    "To have it read, save its items as records of their own."
+)
 
+_LABELS = ("annotations", "predictions", "drafts")  # in Label Studio's; they quote the text
 _DECODER = json.JSONDecoder(strict=False)  # people leave tabs in strings
 
 
@@ -74,10 +79,26 @@ def _read(
     items: Iterable[tuple[int | None, object]], file: str, reading: Reading
 ) -> Iterator[Item]:
     stem = PurePath(file).stem
-    records = (
-        _record(item, f"{stem}-{count}", file, line) for count, (line, item) in enumerate(items, 1)
-    )
-    return read_records(records, FileReport(file, "json"), reading)
+
+    def records() -> Iterator[Record | Problem]:
+        noted = set(_LABELS)
+        for count, (line, item) in enumerate(items, 1):
+            yield (record := _record(item, f"{stem}-{count}", file, line))
+            if isinstance(record, Record) and isinstance(item, dict):
+                for path in _unread_lists(item, but=record.spoken):
+                    if path not in noted:
+                        noted.add(path)
+                        yield Note(LIST_IN_RECORD, {"field": path}, file, line)
+
+    return read_records(records(), FileReport(file, "json"), reading)
+
+
+def _unread_lists(record: dict[Any, Any], but: Container[str]) -> Iterator[str]:
+    """The fields that hold prose in a list of objects, such as a post's replies."""
+    for path, value in _fields(record, ""):
+        is_nested = isinstance(value, list) and not all_are(str, value)
+        if is_nested and path not in but and has_sentence(value):
+            yield path
 
 
 def _record(item: object, default_id: str, file: str, line: int | None) -> Record | Problem:

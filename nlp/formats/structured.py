@@ -11,7 +11,8 @@ SUBTITLES = gettext_noop(
 )
 CHAT_EXPORT = gettext_noop(
     "This is a chat export or a log, whose times would be read as words. Save it as lines of "
-    "“NAME：words”, or as a table with the columns speaker and text."
+    "“NAME：words”, or as a table with the columns speaker and text. "
+    "If it is prose, such as a diary, choose its unit."
 )
 FEED = gettext_noop(
     "This is an RSS or Atom feed, or other XML, whose tags would be read as words. "
@@ -36,13 +37,13 @@ _SUFFIXES = {
     **dict.fromkeys((".rss", ".atom", ".xml", ".rdf"), FEED),
     **dict.fromkeys((".conllu", ".conll", ".mecab", ".cabocha"), TREEBANK),
     **dict.fromkeys((".eml", ".mbox", ".mht", ".mhtml"), MAIL),
-    **dict.fromkeys((".tex", ".yaml", ".yml", ".toml", ".sql"), SOURCE_TEXT),
+    **dict.fromkeys((".tex", ".yaml", ".yml", ".toml", ".sql", ".js", ".ics"), SOURCE_TEXT),
 }
 # What one line at the top of a file is enough to show.
 _SIGNATURES = {
     SUBTITLES: rf"\AWEBVTT|\A\[Script Info\]|^{_TIME}[,.]\d+(?: +--> +|,){_TIME}",
     CHAT_EXPORT: r"\A\[LINE\] ",
-    FEED: r"\A<(?:\?xml|rss|feed|rdf:)",
+    FEED: r"\A<(?:\?xml|rss|feed|rdf:|doc id=)",
     TREEBANK: r"^1\t(?:[^\t\n]+\t){5}(?:\d+|_)(?:\t[^\t\n]+){3}$"
     r"|^\S+\t(?:名詞|助詞|動詞)(?:,\S*){5}",
     MAIL: r"^(?:MIME-Version|Message-ID|Return-Path): ",

@@ -12,26 +12,16 @@ from itertools import accumulate, count, product
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from nlp.document import Document, Morpheme, Turn
+from nlp.document import Document, Turn
 from nlp.formats.knp import lines as knp_lines
 from nlp.formats.knp.reader import parse_knp
 from nlp.formats.knp.splitting import KnpLines
 from nlp.formats.records import Found
+from nlp.formats.speakers import HONORIFIC, ROLE, WITH_HONORIFIC, words_in
 from nlp.questions.records import Span
 
-_HONORIFIC = "さん|さま|様|くん|君|ちゃん|氏|先生|先輩|殿|[部課社係会店議]長|委員|議員|教授"
-_WITH_HONORIFIC = re.compile(rf"(?<=.)(?:{_HONORIFIC})\Z")
-_LETTERED = re.compile(rf"(?<![A-Za-z])([A-Z])(?:{_HONORIFIC})")
+_LETTERED = re.compile(rf"(?<![A-Za-z])([A-Z])(?:{HONORIFIC})")
 _NAME_PARTS = re.compile(r"[^\s・＝=()（）\[\]【】@＠]+")
-# Labels that name nobody, and that the turns use as ordinary words.
-_ROLE = re.compile(
-    r"(?:お|ご)?(?:.*(?:員|者|師|係|客|担当|話し手|聞き手)|[部課社会店議]長|司会|受付|営業|事務局|"
-    r"先生|先輩|後輩|上司|部下|同僚|学生|生徒|友人|友達|主人|夫|妻|祖?[父母]|[父母]親|[兄姉弟妹]|娘|"
-    r"息子|親|子|子供|子ども|[男女][性子]?|私|僕|俺|自分|相手|彼女?|人間|ロボット|ボット|システム|"
-    r"アシスタント|オペレーター?|スタッフ|ユーザー?|カスタマー|エージェント|ゲスト|ホスト|"
-    r"インタビュアー|ナレーター|AI|bot|user|assistant|system|human|agent|operator|customer|)[\W\d]*",
-    re.IGNORECASE,
-)
 _LIKE_ANOTHER_WORD = re.compile(".|[ぁ-んー]+")
 _SCRIPTS = ("ァ-ヺー", "A-Za-zＡ-Ｚａ-ｚ0-9")  # a name in these must not be part of a longer word
 
@@ -73,7 +63,7 @@ def _letters(found: Found) -> dict[str, str]:
     speakers = dict.fromkeys(turn.speaker for turn in found.turns)
     letters: dict[str, str] = {}
     for speaker in speakers:
-        plain = _WITH_HONORIFIC.sub("", unicodedata.normalize("NFKC", speaker))
+        plain = WITH_HONORIFIC.sub("", unicodedata.normalize("NFKC", speaker))
         if len(plain) == 1 and plain in ascii_uppercase and plain not in letters.values():
             letters[speaker] = plain
     taken = {*letters.values(), *_LETTERED.findall(unicodedata.normalize("NFKC", found.text))}
@@ -100,23 +90,23 @@ def _mentions(found: Found, letters: dict[str, str]) -> Iterator[_Edit]:
 
 def _names(label: str, letter: str) -> set[str]:
     """What a speaker may be called: the whole label, and a family or given name in it."""
-    whole = _WITH_HONORIFIC.sub("", label)
+    whole = WITH_HONORIFIC.sub("", label)
     parts = _NAME_PARTS.findall(whole)
-    names = {whole, "".join(parts), *(_WITH_HONORIFIC.sub("", part) for part in parts)}
+    names = {whole, "".join(parts), *(WITH_HONORIFIC.sub("", part) for part in parts)}
     for part in parts:
-        words = _words(part, Span(0, len(part)))
+        words = words_in(part, Span(0, len(part)))
         names |= {part[word.start : word.end] for word in words if word.subpos == "人名"}
     plain = {name: unicodedata.normalize("NFKC", name) for name in names}
-    return {name for name in names if plain[name] != letter and not _ROLE.fullmatch(plain[name])}
+    return {name for name in names if plain[name] != letter and not ROLE.fullmatch(plain[name])}
 
 
 def _is_name(match: re.Match[str], part: Span) -> bool:
     """Whether a match such as 林 or ゆき has an honorific, or is a whole noun in its place."""
     text, (start, end) = match.string, match.span()
-    if re.compile(rf"(?<![一-鿿]){re.escape(match[0])}(?:{_HONORIFIC})").match(text, start):
+    if re.compile(rf"(?<![一-鿿]){re.escape(match[0])}(?:{HONORIFIC})").match(text, start):
         return True
     around = Span(max(part.start, start - 20), min(part.end, end + 20))
-    words = [word for word in _words(text, around) if word.start < end and start < word.end]
+    words = [word for word in words_in(text, around) if word.start < end and start < word.end]
     is_whole = bool(words) and (words[0].start, words[-1].end) == (start, end)
     return is_whole and (len(words) > 1 or words[0].pos == "名詞") and not match[0].isascii()
 
@@ -126,12 +116,6 @@ def _alone(name: str) -> str:
     before = next((f"(?<![{s}])" for s in _SCRIPTS if re.match(f"[{s}]", name[0])), "")
     after = next((f"(?![{s}])" for s in _SCRIPTS if re.match(f"[{s}]", name[-1])), "")
     return f"{before}{re.escape(name)}{after}"
-
-
-def _words(text: str, span: Span) -> list[Morpheme]:
-    from nlp.analysis.words import split_words  # the dictionary is not loaded until it is needed
-
-    return split_words(text, span).morphemes
 
 
 def _edited(text: str, edits: list[_Edit]) -> str:

@@ -35,7 +35,7 @@ HIDDEN_SHEET = gettext_noop("This sheet is hidden, so it was not read. Unhide it
 
 _SAMPLE_ROWS = 500
 _THOUSANDS = re.compile(r"\d,\d{3}(?!\d)")
-_AMOUNT_START = re.compile(r"[ぁ-ん。、][^\d]?\d{1,3}\Z")  # 本を1
+_AMOUNT_START = re.compile(r"[ぁ-ん。、].*(?<![\d/:.-])\d{1,3}\Z")  # 本を1
 _AMOUNT_END = re.compile(r"\d{3}(?:\D{1,5}[ぁ-ん。、]|\Z(?<=000))")  # 000円で
 
 

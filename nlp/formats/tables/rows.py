@@ -198,6 +198,8 @@ def _joins_rows(cells: list[str], lines: list[str], separator: str) -> bool:
     rows = [line.split(separator) for line in lines if line.strip()]
     if any(len(row) == 1 for row in rows):
         return False
+    if separator == "\t" or all(f"。{separator}" in line for line in lines[:-1] if line.strip()):
+        return True
     # A text's own lines may well have commas, so these must also line up ids or numbers.
     patterns = ({pattern(cell) for cell in column} for column in zip(*rows, strict=False))
-    return separator == "\t" or any(len(shared) == 1 and "" not in shared for shared in patterns)
+    return any(len(shared) == 1 and "" not in shared for shared in patterns)

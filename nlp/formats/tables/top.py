@@ -16,9 +16,10 @@ _MOST_HEADER_ROWS = 3  # survey tools put a question's wording and its code belo
 _AFTERWORD = r"[。?？]?\s*(?:[(（].*[)）])?\s*\Z"  # such as （任意）
 _ASKING = rf"(?:[?？か]|ください|下さい|お願いします|どうぞ){_AFTERWORD}"
 _QUESTION = re.compile(_ASKING)
+_POLITE_QUESTION = re.compile(rf"\A[^。]*(?:[でま](?:す|した)か|ください|下さい){_AFTERWORD}")
 # A question that only a form would ask.
 _REQUEST = re.compile(
-    r"(?:お書き|記入|記述|入力|お聞かせ|お答え|回答)(?:して)?(?:ください|下さい)"
+    r"(?:お書き|記入|記述|入力|お聞かせ|お答え|回答)(?:して)?(?:ください|下さい)|書きましょう"
     rf"|(?:感想|意見|要望|自由に|いかがでした).{{0,40}}{_ASKING}"
 )
 
@@ -55,7 +56,11 @@ def _is_header(cells: list[str], below: list[list[str]]) -> bool:
         return bool(prose) and all(cell.strip().isdecimal() for cell in prose)  # pandas' 0, 1, 2…
     if (misfits and not fits) or _is_named(cells):
         return True
-    return _only_asks(prose, _QUESTION if filled(cells) > 1 else _REQUEST)
+    if filled(cells) > 1:
+        return _only_asks(prose, _QUESTION)
+    # A lone column may be a list of questions. If it is one of answers, it has its question on top.
+    asking = sum(_QUESTION.search("".join(row)[-200:]) is not None for row in below)
+    return _only_asks(prose, _POLITE_QUESTION if 10 * asking < len(below) > 1 else _REQUEST)
 
 
 def _continues_header(cells: list[str], below: list[list[str]]) -> bool:

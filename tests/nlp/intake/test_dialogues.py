@@ -37,6 +37,13 @@ FORMS = {
     "rows.jsonl": "\n".join(map(json.dumps, turns("speaker", "text"))),
     "messages.jsonl": json.dumps({"messages": turns("role", "content")}),
     "pairs.json": json.dumps([{"dialogue": SPOKEN}]),
+    "strings.json": json.dumps({"id": 1, "dialogue": TEXT.split("\n")}),
+    "parallel.json": json.dumps(
+        {"turns": [{"en_speaker": "X"} | t for t in turns("ja_speaker", "text")]}
+    ),
+    "discord.json": json.dumps(
+        {"messages": [{"author": {"name": name}, "content": words} for name, words in SPOKEN]}
+    ),
     "nested.json": json.dumps([{"data": {"talk": turns("ja_speaker", "ja_sentence")}}]),
 }
 
@@ -62,7 +69,7 @@ def test_knp_headers_name_the_speakers():
     assert Read({"a.knp": knp}, dialogue=False).texts == ["風が吹く。木を揺らす。"]
 
 
-@pytest.mark.parametrize("column", ["dialogue_id", "id"])
+@pytest.mark.parametrize("column", ["dialogue_id", "dialogueId", "id"])
 def test_rows_are_gathered_by_their_dialogues_id(column):
     rows = 'x,姉,行く？\ny,母,寝た？\nx,弟,"行く。\n待って。"\n,,すぐだ。\ny,父,\ny,父,まだだ。\n'
     read = Read({"a.csv": f"{column},speaker,text\n{rows}"})
@@ -96,6 +103,9 @@ def test_an_empty_line_divides_dialogues_and_a_short_one_has_known_speakers():
         "Q：返品できますか？\nA：できます。\nQ：送料は？\nA：かかりません。",
         "Ｑ１：返品できますか？\nＡ１：できます。\nＱ２：送料は？\nＡ２：かかりません。",
         "良い点：軽いです。\n悪い点：高いです。\n良い点：静かです。\n悪い点：遅いです。",
+        "症状：映らない。\n対処：再起動する。\n症状：音が出ない。\n対処：音量を上げる。",
+        "ご質問：返せますか？\nご回答：返せます。\nご質問：送料は？\nご回答：要ります。",
+        "駅に着いた。傘がない。家に戻った。\n姉：行く？\n弟：行く。\n姉：待つよ。",
         "産地：青森\n等級：秀\n産地：長野\n等級：優",
         "姉：行くよ。\n弟：待って。",
         "姉：行くよ。\n姉：早く。\n弟：待って。\n弟：すぐだ。",
@@ -106,6 +116,21 @@ def test_labels_are_speakers_only_if_they_take_turns_or_the_user_says_so(text):
     assert len(Read({"a.txt": text}, dialogue=True).found[0].turns) == text.count("：")
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "words"), [("森", "千葉", "行く。"), ("桜", "蓮", "行く？")]
+)
+def test_a_name_or_the_sound_of_talk_shows_a_dialogue(first, second, words):
+    (found,) = Read({"a.txt": f"{first}：{words}\n{second}：待つ。\n{first}：急ぐ。"}).found
+    assert len(found.turns) == 3
+
+
+def test_a_column_of_any_numbering_divides_dialogues():
+    talks = ((talk, *turn) for talk in ("t1", "t2") for turn in SPOKEN)
+    rows = "".join(f"{n},{','.join(cells)}\n" for n, cells in enumerate(talks))
+    read = Read({"a.csv": f"turn_id,talk_id,speaker,text\n{rows}"})
+    assert [(found.id, found.text) for found in read.found] == [("t1", TEXT), ("t2", TEXT)]
+
+
 def test_speakers_under_no_known_name_are_asked_for():
     assert Read({"a.csv": ROWS}, dialogue=True).templates == [NO_SPEAKERS]
     assert Read({"a.csv": ROWS}, speaker_column="1").texts == [TEXT]
@@ -114,6 +139,12 @@ def test_speakers_under_no_known_name_are_asked_for():
 def test_a_survey_with_names_is_no_dialogue():
     rows = "".join(f"{name},{n}冊の本を読んだ。\n" for n, name in enumerate("姉弟母姉弟"))
     assert len(Read({"a.csv": f"氏名,本文\n{rows}"}).found) == 5
+
+
+@pytest.mark.parametrize(("column", "authors"), [("title", "姉弟姉弟"), ("tag", "姉姉姉弟弟姉")])
+def test_the_works_of_two_authors_are_no_dialogue(column, authors):
+    rows = "".join(f"{name},本,{n}冊の本を読んだ。\n" for n, name in enumerate(authors))
+    assert len(Read({"a.csv": f"author,{column},text\n{rows}"}).found) == len(authors)
 
 
 def test_a_dialogue_is_cut_only_by_a_limit_that_was_given():

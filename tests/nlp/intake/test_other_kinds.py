@@ -209,3 +209,18 @@ def test_a_corpus_is_found_in_the_kyoto_corpus_layout(tmp_path):
         ("001", "train"),
         ("002", "dev"),
     ]
+
+
+def test_prose_in_a_records_list_is_pointed_out_once():
+    posts = [{"text": f"{n}冊の本を買った。", "replies": [{"text": "読んだ？"}]} for n in (1, 2)]
+    read = Read({"a.json": json.dumps(posts)})
+    assert len(read.found) == 2
+    assert [problem.values for problem in read.problems] == [{"field": "replies"}]
+
+
+def test_a_block_beside_a_sidebar_is_read_and_a_hidden_one_is_counted():
+    page = (
+        '<div class="has-sidebar">本を買った。</div><p>家で読んだ。<p style="display: none">隠す。'
+    )
+    read = Read({"a.html": page})
+    assert (read.texts, len(read.problems)) == (["本を買った。\n家で読んだ。"], 1)

@@ -8,6 +8,7 @@ import pytest
 from nlp.formats import columns
 from nlp.formats.records import FileProblem, Note, PassedOver
 from nlp.formats.tables import documents
+from nlp.formats.tables.documents import EXTRA_CELLS
 from tests.nlp.intake.steps import Read, workbook
 
 A, B, C = (
@@ -155,3 +156,20 @@ def test_a_table_saved_as_text_is_a_table(table):
 )
 def test_prose_with_commas_is_no_table(text):
     assert Read({"a.txt": text}).texts == [text]
+
+
+def test_a_lone_columns_question_is_its_header_unless_the_others_ask_too():
+    answers, questions = ["本を読んだ。", "海へ行った。"], ["どこですか？", "誰と行きましたか？"]
+    asked = "週末に何をしましたか？"
+    assert Read({"a.csv": "\n".join([asked, *answers])}).texts == answers
+    assert Read({"a.csv": "\n".join([asked, *questions])}).texts == [asked, *questions]
+
+
+def test_an_amount_after_a_noun_cuts_no_text_silently():
+    read = Read({"a.csv": "id,text,備考\n1,店に来た。代金1,000円を払った。\n2,本を読んだ。\n"})
+    assert (read.texts, read.templates) == (["本を読んだ。"], [EXTRA_CELLS])
+
+
+def test_stray_quotes_do_not_join_rows_that_have_no_ids():
+    read = Read({"a.csv": 'text,user\n"本を読んだ。,姉\n海へ行った。,弟\n家で寝た。",母\n'})
+    assert read.texts == ['"本を読んだ。', "海へ行った。", '家で寝た。"']
