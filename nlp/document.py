@@ -54,6 +54,7 @@ class Tag(NamedTuple):
 class Estimate(NamedTuple):
     """The built-in analyser's probabilities for a case that it takes to be omitted."""
 
+    case: str
     doubt: float = 0.0  # that it is not omitted after all
     in_text: float = 0.5  # that the argument is a phrase of the text, if it is omitted
 
@@ -68,7 +69,7 @@ class Phrase(NamedTuple):
     starts_bunsetsu: bool
     omitted: tuple[str, ...] = ()  # the cases that this predicate leaves unsaid
     tags: tuple[Tag, ...] = ()
-    estimates: tuple[Estimate, ...] = ()  # one for each of `omitted`; KNP gives none
+    estimates: tuple[Estimate, ...] = ()  # of its omitted cases; KNP gives none
 
     @property
     def start(self) -> int:
@@ -83,7 +84,10 @@ class Phrase(NamedTuple):
         return any(m.pos in _VERBAL or m.subpos in _VERBAL for m in self.morphemes)
 
     def estimate(self, case: str) -> Estimate:
-        return dict(zip(self.omitted, self.estimates, strict=False)).get(case, Estimate())
+        for estimate in self.estimates:
+            if estimate.case == case:
+                return estimate
+        return Estimate(case)
 
 
 class Document(NamedTuple):

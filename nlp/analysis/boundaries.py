@@ -35,7 +35,7 @@ _MARK = re.compile(
 _ENDS_POLITELY = re.compile(rf"{_POLITE_END}[ぁぇぉっー〜～]*\Z")
 _ENDS_PLAINLY = re.compile(r"(?:[すただいるねよなうんぁー〜～…っかわぞ]|けど|[っしん][てで])\Z")
 _TRAILS_OFF = re.compile(
-    r"(?:[っしいれきめべえ一-鿿]た|[んの]だ|ない|たい|[てでい]る|[だたるいか][ねよな]|けど)[ぁぇー]*\Z"
+    r"(?:[っしいれきめべえ一-鿿]た|[んの]だ|ない|たい|[てでいすく一-鿿]る|[一-鿿][うくすつむぶ]|[だたるいか][ねよな]|けど)[ぁぇー]*\Z"
 )
 ENDS_SENTENCE = re.compile(rf"(?:{_POLITE_END}|である|{DECORATION})\Z")
 _ENDS_MIDWAY = re.compile(

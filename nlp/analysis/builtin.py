@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nlp.analysis.lstm import Floats
 from nlp.analysis.markup import mask_markup
 from nlp.analysis.network import (
     INSIDE,
@@ -35,7 +36,8 @@ class _Parse(NamedTuple):
     starts_bunsetsu: list[bool]
     heads: list[int]  # counted within the sentence; 0 for the last phrase, which has none
     links: list[int]
-    omissions: list[list[list[float]]]  # for each of CASES: OMITTED_IN_TEXT and OMITTED_OUTSIDE
+    omitted: list[tuple[str, ...]]
+    estimates: list[tuple[Estimate, ...]]
 
 
 def analyse(
@@ -47,13 +49,13 @@ def analyse(
 ) -> list[Document]:
     """Analyse each document's first `sentences` sentences, or all. Batches are much quicker."""
     split = [split_document(document, sentences) for document in documents]
-    parses = iter(_parse_all(network or _network(), [s for document in split for s in document]))
-    wanted = [(CASES.index(case), case, THRESHOLDS[case]) for case in CASES if case in cases]
+    all_sentences = [sentence for document in split for sentence in document]
+    parses = iter(_parse_all(network or _network(), all_sentences, cases))
     analysed = []
     for document, its_sentences in zip(documents, split, strict=True):
         phrases: list[Phrase] = []
         for number, sentence in enumerate(its_sentences):
-            phrases += _phrases(sentence, next(parses), number, len(phrases), wanted)
+            phrases += _phrases(sentence, next(parses), number, len(phrases))
         title_end = find_title_end(document, [sentence.span for sentence in its_sentences])
         analysed.append(
             Document(document.id, document.text, tuple(phrases), "", document.turns, title_end)
@@ -72,30 +74,19 @@ def _network() -> Network:
     return Network.load(weights_file(NETWORK))
 
 
-def _phrases(
-    sentence: Sentence,
-    parse: _Parse,
-    number: int,
-    first: int,
-    wanted: Sequence[tuple[int, str, float]],
-) -> Iterator[Phrase]:
+def _phrases(sentence: Sentence, parse: _Parse, number: int, first: int) -> Iterator[Phrase]:
     """The phrases of a document's sentence `number`, which starts with its phrase `first`."""
     morphemes, cuts, start = sentence.morphemes, sentence.cuts, 0
-    for size, starts_bunsetsu, head, link, probabilities in zip(*parse, strict=True):
+    for size, starts_bunsetsu, head, link, omitted, estimates in zip(*parse, strict=True):
         own = tuple(morphemes[cuts[start] : cuts[start + size]])
         start += size
         parent, kind = (first + head, LINKS[link]) if head else (None, "D")
-        omitted: tuple[str, ...] = ()
-        estimates: tuple[Estimate, ...] = ()
-        for column, case, threshold in wanted:
-            in_text, outside = probabilities[column]
-            if (either := in_text + outside) > threshold:
-                omitted += (case,)
-                estimates += (Estimate(round(1 - either, 2), round(in_text / either, 2)),)
         yield Phrase(number, own, parent, kind, starts_bunsetsu, omitted, (), estimates)
 
 
-def _parse_all(network: Network, sentences: Sequence[Sentence]) -> list[_Parse]:
+def _parse_all(
+    network: Network, sentences: Sequence[Sentence], cases: Sequence[str]
+) -> list[_Parse]:
     """Parse sentences of like length together, so that no step of an LSTM is nearly empty."""
     parses: dict[int, _Parse] = {}
     batch: list[int] = []
@@ -104,12 +95,15 @@ def _parse_all(network: Network, sentences: Sequence[Sentence]) -> list[_Parse]:
         batch.append(index)
         size += len(sentences[index].words)
         if size >= _WORDS_AT_ONCE or len(parses) + len(batch) == len(sentences):
-            parses.update(zip(batch, _parse(network, [sentences[i] for i in batch]), strict=True))
+            parsed = _parse(network, [sentences[i] for i in batch], cases)
+            parses.update(zip(batch, parsed, strict=True))
             batch, size = [], 0
     return [parses[index] for index in range(len(sentences))]
 
 
-def _parse(network: Network, sentences: Sequence[Sentence]) -> Iterator[_Parse]:
+def _parse(
+    network: Network, sentences: Sequence[Sentence], cases: Sequence[str]
+) -> Iterator[_Parse]:
     lengths = np.array([len(sentence.words) for sentence in sentences])
     in_turn = np.repeat([sentence.in_turn for sentence in sentences], lengths)
     embedded = network.embed([sentence.words for sentence in sentences], in_turn)
@@ -121,8 +115,7 @@ def _parse(network: Network, sentences: Sequence[Sentence]) -> Iterator[_Parse]:
     counts = np.add.reduceat(boundaries != INSIDE, first_words, dtype=np.intp)
     reading = network.read_phrases(embedded, words, starts, counts)
 
-    places = softmax(reading.places.reshape(len(starts), len(CASES), PLACES))
-    omissions = places[:, :, OMITTED_IN_TEXT:].tolist()
+    omitted, estimates = _judge_cases(reading.places, cases)
     sizes = np.diff(starts, append=len(boundaries)).tolist()
     starts_bunsetsu = (boundaries[starts] == STARTS_BUNSETSU).tolist()
     links = reading.links.argmax(1).tolist()
@@ -130,7 +123,27 @@ def _parse(network: Network, sentences: Sequence[Sentence]) -> Iterator[_Parse]:
     for start, end in pairwise(accumulate(counts.tolist(), initial=0)):
         own = slice(start, end)
         heads = _choose_heads(scores, first_pairs[own], starts_bunsetsu[own])
-        yield _Parse(sizes[own], starts_bunsetsu[own], heads, links[own], omissions[own])
+        yield _Parse(
+            sizes[own], starts_bunsetsu[own], heads, links[own], omitted[own], estimates[own]
+        )
+
+
+def _judge_cases(
+    scores: Floats, cases: Sequence[str]
+) -> tuple[list[tuple[str, ...]], list[tuple[Estimate, ...]]]:
+    """For each phrase, which of the cases it omits, and an estimate for each of those."""
+    places = softmax(scores.reshape(len(scores), len(CASES), PLACES))
+    omitted: list[tuple[str, ...]] = [()] * len(scores)
+    estimates: list[tuple[Estimate, ...]] = [()] * len(scores)
+    for column, case in enumerate(CASES):
+        either = places[:, column, OMITTED_IN_TEXT:].sum(1)
+        for phrase in np.flatnonzero(either > THRESHOLDS[case]).tolist() if case in cases else ():
+            probability = float(either[phrase])
+            in_text = float(places[phrase, column, OMITTED_IN_TEXT]) / probability
+            omitted[phrase] += (case,)
+            doubt = round(max(1 - probability, 0), 2)
+            estimates[phrase] += (Estimate(case, doubt, round(in_text, 2)),)
+    return omitted, estimates
 
 
 def _choose_heads(

@@ -1,5 +1,7 @@
 """A bidirectional LSTM over many sequences at once, without padding."""
 
+from itertools import accumulate, pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,12 +22,8 @@ class Steps:
         # Row numbers in reading order, forwards and backwards.
         self.rows = starts[sequence] + np.stack([step, lengths[sequence] - 1 - step])
         self.places = np.argsort(self.rows)
-        sizes = np.bincount(step).tolist()
-        firsts = (np.cumsum(sizes) - sizes).tolist()
-        self.now = [slice(first, first + size) for first, size in zip(firsts, sizes, strict=True)]
-        self.before = [slice(0, 0)] + [
-            slice(first, first + size) for first, size in zip(firsts, sizes[1:], strict=False)
-        ]
+        firsts = accumulate(np.bincount(step).tolist(), initial=0)
+        self.slices = [slice(first, end) for first, end in pairwise(firsts)]  # of `rows`, by step
 
 
 def bilstm(inputs: Floats, steps: Steps, weights: Floats) -> Floats:
@@ -34,21 +32,23 @@ def bilstm(inputs: Floats, steps: Steps, weights: Floats) -> Floats:
     The gates are input, forget, output and candidate. One tanh serves all four, because
     (tanh + 1) / 2 is a sigmoid.
     """
-    width, size = inputs.shape[1], weights.shape[-1]
+    width, size, sequences = inputs.shape[1], weights.shape[-1], steps.slices[0].stop
     # Each row holds a step's input, the state before it, and 1 for the bias.
-    seen = np.zeros((2, len(inputs), width + size + 1), inputs.dtype)
-    seen[:, :, :width], seen[:, :, -1] = inputs[steps.rows], 1
-    cells, states = np.empty((2, 2, len(inputs), size), inputs.dtype)
-    for now, before in zip(steps.now, steps.before, strict=True):
-        if before.stop:
-            seen[:, now, width:-1] = states[:, before]
-        gates = np.empty((4, 2, now.stop - now.start, size), inputs.dtype)
-        np.matmul(seen[None, :, now], weights.swapaxes(0, 1), out=gates)
+    all_seen = np.zeros((2, sequences, width + size + 1), inputs.dtype)
+    all_seen[:, :, -1] = 1
+    all_cells = np.zeros((2, sequences, size), inputs.dtype)
+    states = np.empty((2, len(inputs), size), inputs.dtype)
+    for step in steps.slices:
+        running = step.stop - step.start
+        seen, cells = all_seen[:, :running], all_cells[:, :running]
+        seen[:, :, :width] = inputs[steps.rows[:, step]]
+        gates = np.empty((4, 2, running, size), inputs.dtype)
+        np.matmul(seen, weights.swapaxes(0, 1), out=gates)
         np.tanh(gates, out=gates)
         gates[:3] += 1
         gates[:3] *= 0.5
-        cell = np.multiply(gates[0], gates[3], out=cells[:, now])
-        if before.stop:
-            cell += gates[1] * cells[:, before]
-        np.multiply(gates[2], np.tanh(cell), out=states[:, now])
+        entry, forget, output, candidate = gates
+        cells *= forget
+        cells += entry * candidate
+        states[:, step] = seen[:, :, width:-1] = output * np.tanh(cells)
     return np.hstack([states[0, steps.places[0]], states[1, steps.places[1]]])

@@ -32,6 +32,7 @@ _MARKUP = re.compile(
             r"\[\[rb: ?([^>\n]{1,30}?) ?>[^\]\n]{1,60}\]\]",
             # An age or a time zone, which would come between a noun and its particle.
             rf"(?<=[{_KANJI}ぁ-ヿ])[（(](?:\d\d[歳才]?|\d{{1,3}}[歳才]|(?:UTC|GMT|JST)[-+\d:]*)[）)]",
+            r"(?<=[ぁ-ヿ一-鿿])[\[［]\d{1,3}(?:[,，-] ?\d{1,3})*[\]］](?!\()",  # a citation
             # HTML.
             r"<r[tp]>[^<>]*</r[tp]>|<!--(?s:.{0,2000}?)-->",
             rf"(?i:</?(?:{_BLOCK_TAGS}|{_INLINE_TAGS}){_ATTRIBUTES})",

@@ -76,7 +76,11 @@ class Network:
     def embed(self, sentences: Sequence[Sequence[Word]], in_turn: NDArray[np.bool_]) -> Floats:
         """A row for each word: the sum of its features. `in_turn` marks the words of dialogue."""
         rows, which = look_up(self.vocabulary, sentences)
-        embedded: Floats = self.weights["embedding"][rows.T].sum(0)[which]
+        table = self.weights["embedding"]
+        distinct = table.take(rows[:, 0], axis=0)
+        for feature in rows.T[1:]:
+            distinct += table.take(feature, axis=0)
+        embedded: Floats = distinct[which]
         embedded[in_turn] += self.weights["turn"]
         return embedded
 

@@ -8,7 +8,13 @@ from nlp.document import CASES, Document
 from nlp.questions.blanks import place_blank
 from nlp.questions.context import Context
 from nlp.questions.nouns import Noun, find_nouns
-from nlp.questions.predicates import Predicate, find_predicates, is_state, is_worth_asking
+from nlp.questions.predicates import (
+    Predicate,
+    find_predicates,
+    has_topic_as_subject,
+    is_state,
+    is_worth_asking,
+)
 from nlp.questions.ranking import Scorer
 from nlp.questions.records import FIXED_OPTIONS, Kind, Option, Question, Span
 from nlp.questions.wording import quote_predicate
@@ -19,7 +25,7 @@ MOST_PHRASES = 14
 LOWEST_SCORE, SCORE_STEP = -8.2, 0.25
 # A predicate is an odd option, and is offered only when it may well be right. Less is asked of it
 # as the subject of a state in prose (残念だ, ためだ), where it at least reads naturally.
-LOWEST_EVENT_SCORE, LOWEST_EVENT_SCORE_OF_STATE = -2.7, -5.5
+LOWEST_EVENT_SCORE, LOWEST_EVENT_SCORE_OF_STATE = -2.7, -7.0
 _NEAREST_NOUNS = 80  # to either side; bounds the work in a sentence of any length
 
 
@@ -73,6 +79,8 @@ def draft_questions(
             and (noun.end <= start or noun.start >= end)
         ]
         for case in CASES:
+            if case == "ガ" and has_topic_as_subject(phrases, predicate.phrase):
+                continue
             if case in cases and case in phrase.omitted:
                 blank = place_blank(phrases, predicate, case)
                 whole = [noun for noun in near if not noun.start < blank < noun.end]

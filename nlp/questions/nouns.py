@@ -38,6 +38,7 @@ _FRAGMENT = re.compile(
 )
 # In 委員長（カナダ）が, the particle is the first noun's.
 _ASIDE = re.compile(r"[」』]?[（(][^（）()]{1,40}[）)](?P<particles>[がはもをにのとでへ]{0,2})")
+_DATE = re.compile(r"(?:[\d年月日時分秒:：/()（）火水木金土曜]|午[前後]|平成|令和|更新|配信|投稿)+")
 _KATAKANA = re.compile("[ァ-ヿ]+")
 _PROPER_NOUNS = {"人名", "地名", "組織名", "固有名詞"}
 _HONORIFICS = {"氏", "さん", "さま", "君", "くん", "ちゃん"}
@@ -116,7 +117,7 @@ def find_nouns(document: Document) -> list[Noun]:
             nouns.append(
                 Noun(start, stop, wording, phrases[index].sentence, index, head, marker, False)
             )
-    return [noun for noun in nouns if not _is_fragment(noun)]
+    return [noun for noun in nouns if not (_is_fragment(noun) or _is_dateline(document, noun))]
 
 
 def _starts_noun(phrase: Phrase) -> bool:
@@ -178,6 +179,11 @@ def _may_be_part(word: Morpheme) -> bool:
 def _is_adjective(phrase: Phrase, position: int) -> bool:
     """Whether a noun is only the stem of one, as in 基本的."""
     return any(m.lemma == "的だ" for m in phrase.morphemes[position + 1 : position + 2])
+
+
+def _is_dateline(document: Document, noun: Noun) -> bool:
+    """Whether it is part of a date or time above the text."""
+    return noun.end <= document.title_end and bool(_DATE.fullmatch(noun.wording))
 
 
 def _is_fragment(noun: Noun) -> bool:

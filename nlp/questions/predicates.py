@@ -37,6 +37,16 @@ _LIGHT_VERBS = {"する", "なる"}
 _TAKE_COMPLEMENTS = {*_LIGHT_VERBS, "思う", "感じる", "見える", "ある", "存じる"}  # うれしく思う
 _IDIOM_STARTS = {"気を", "気に", "手に", "身に", "目に", "口に", "役に"}
 _VERB_STEM = ("動詞", "基本連用形")
+_NAMING = {
+    "普通名詞",
+    "サ変名詞",
+    "人名",
+    "組織名",
+    "固有名詞",
+    "名詞性名詞接尾辞",
+    "名詞性述語接尾辞",
+}
+_DOUBTFUL, _FARTHEST_TOPIC = 0.2, 40
 _LONGEST_COMPOUND = 8  # phrases to either side
 
 
@@ -79,6 +89,21 @@ def is_worth_asking(document: Document, predicate: Predicate) -> bool:
         or is_set_phrase(document, start)
         or _is_adverb(document.phrases, predicate.phrase)
     )
+
+
+def has_topic_as_subject(phrases: Sequence[Phrase], index: int) -> bool:
+    """Whether the analyser is in doubt about a verb whose topic cannot be its object as well.
+
+    The corpora have few things that act, as in 新製品は軽さを重視している, so it looks for a person.
+    """
+    if phrases[index].estimate("ガ").doubt < _DOUBTFUL:
+        return False
+    particles = set()
+    for child in phrases[max(index - _FARTHEST_TOPIC, 0) : index]:
+        words = [m for m in child.morphemes if m.pos != "特殊"]
+        if child.parent == index and len(words) > 1 and words[-2].subpos in _NAMING:
+            particles.add(words[-1].surface)
+    return particles >= {"は", "を"}
 
 
 def _is_noun(document: Document, predicate: Predicate) -> bool:

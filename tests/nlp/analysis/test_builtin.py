@@ -11,6 +11,7 @@ from nlp.analysis.weights import SHIPPED
 from nlp.document import CASES, RawDocument
 from nlp.formats.corpora import read_corpus
 from nlp.formats.dialogue import write_turns
+from nlp.questions.build import build_questions
 from tests.nlp.messy_text import messy_text
 
 
@@ -54,8 +55,8 @@ def test_marks_only_the_cases_asked_for():
         "今日お腹痛い",
     ],
 )
-def test_a_written_subject_is_not_omitted(text):
-    assert analysed(text).phrases[-1].omitted == ()
+def test_a_written_subject_gets_no_question(text):
+    assert build_questions(analysed(text)) == []
 
 
 def test_a_cut_keeps_the_whole_text():

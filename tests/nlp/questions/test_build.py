@@ -20,11 +20,15 @@ def analysed(text, **options):
     return analyse([RawDocument("d", text)], **options)[0]
 
 
+def omitting(phrase, cases):
+    return phrase._replace(omitted=cases, estimates=())
+
+
 def asked_at(marked, case="ガ"):
     """The text and its question, with the case omitted by just the phrase that * stands in."""
     text, offset = marked.replace("*", ""), marked.index("*")
     document = analysed(text)
-    phrases = [p._replace(omitted=(case,) * (p.start <= offset < p.end)) for p in document.phrases]
+    phrases = [omitting(p, (case,) * (p.start <= offset < p.end)) for p in document.phrases]
     [question] = build_questions(document._replace(phrases=tuple(phrases)), cases=[case])
     return text, question
 
@@ -46,6 +50,7 @@ def split_like_knp(marked):
                 morphemes=tuple(m for m in morphemes if start <= m.start < end),
                 parent=index if index < len(parts) else None,
                 omitted=("ガ",) * ("*" in part),
+                estimates=(),
             )
         )
     return document._replace(phrases=tuple(phrases))
@@ -223,7 +228,7 @@ def test_a_title_gets_no_question_but_is_shown_and_offered():
 def test_a_set_phrase_is_not_asked_about(text):
     document = analysed(text)
     *others, last = document.phrases
-    phrases = [p._replace(omitted=("ガ",) * p.is_verbal) for p in others or [last]]
+    phrases = [omitting(p, ("ガ",) * p.is_verbal) for p in others or [last]]
     assert any(phrase.omitted for phrase in phrases)
     assert build_questions(document._replace(phrases=(*phrases, last)[: len(others) + 1])) == []
 
@@ -243,6 +248,7 @@ def test_the_blank_splits_no_word_that_the_parse_divides(marked):
         ("兄が https://example.com/a を2021-05-06 09:30に見た(笑)すぐ*閉じた。", ["兄"]),
         ("⽗が約3,000円の⽶を買った。すぐ*食べた。", ["⽗", "約3,000円", "⽶"]),
         ("山田議長(75)と鈴木委員長（札幌）が来た。すぐ*帰った。", ["山田議長", "鈴木委員長"]),
+        ("2024年4月1日(月)\n兄が来た[3]．すぐ*帰った．", ["兄"]),
         ("いい店ですねぇ。基本的に毎週*行きます。", ["店"]),
     ],
 )
@@ -259,7 +265,7 @@ def test_doubt_is_higher_where_the_subject_may_be_written():
 def test_questions_on_any_text_are_sound(text, following, everywhere):
     document = analysed(text, cases=CASES)
     if everywhere:
-        document = document._replace(phrases=[p._replace(omitted=CASES) for p in document.phrases])
+        document = document._replace(phrases=[omitting(p, CASES) for p in document.phrases])
     assert_sound(document, build_questions(document, cases=CASES, following=following))
 
 
