@@ -118,7 +118,7 @@ class OneCampaign(CampaignEndpoint):
     def delete(self, request: Request, campaign_id: int) -> Response:
         """Delete the campaign for good, with its texts, votes, releases and models."""
         typed_name = query_of(request, Confirmation).get("name", "")
-        deletion.delete_campaign(campaign=self.campaign, typed_name=typed_name)
+        deletion.delete_campaign(campaign=self.campaign, user=self.user, typed_name=typed_name)
         return Response(status=204)
 
 

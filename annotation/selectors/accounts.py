@@ -12,6 +12,8 @@ from annotation.models import Campaign, Invitation, Role
 from annotation.models.people import ApiToken
 from annotation.models.tokens import digest
 
+ADD_CAMPAIGN = "add_campaign"  # Django's own permission, held only between two campaigns
+
 
 def campaigns_of(user: User) -> QuerySet[Campaign]:
     """The user's campaigns, newest first, each with their `role`. Administrators manage all."""
@@ -36,13 +38,12 @@ def admit(user: User, campaign_id: int, roles: Collection[Role]) -> tuple[Campai
 
 
 def may_create_campaigns(user: User) -> bool:
-    return user.is_superuser or user.memberships.filter(role=Role.MANAGER).exists()
-
-
-def is_last_managed(campaign: Campaign, user: User) -> bool:
-    """Whether, without this campaign, the user could no longer create one."""
-    others = user.memberships.filter(role=Role.MANAGER).exclude(campaign=campaign)
-    return not user.is_superuser and not others.exists()
+    """Administrators and managers may, and so may whoever has deleted their only campaign."""
+    return (
+        user.is_superuser
+        or user.memberships.filter(role=Role.MANAGER).exists()
+        or user.user_permissions.filter(codename=ADD_CAMPAIGN).exists()
+    )
 
 
 def role_in(campaign: Campaign, user: User) -> Role | None:

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, Event, Role
 from annotation.models.campaigns import NAME_LENGTH
+from annotation.selectors.accounts import ADD_CAMPAIGN
 from annotation.selectors.questions import questions_of
 from annotation.selectors.tallies import first_quota
 from annotation.services.texts.selection import refresh_asked
@@ -59,6 +60,7 @@ def create_campaign(*, user: User | None, **settings: Any) -> Campaign:
     campaign.save()
     if user:
         campaign.memberships.create(user=user, role=Role.MANAGER)
+        user.user_permissions.remove(*user.user_permissions.filter(codename=ADD_CAMPAIGN))
     campaign.events.create(user=user, action=Event.Action.CREATED)
     return campaign
 

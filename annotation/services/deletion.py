@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from django.contrib.auth.models import Permission, User
 from django.core.exceptions import ValidationError
 from django.db.models import SET_NULL, ForeignObjectRel, Model, QuerySet
 from django.utils.translation import gettext as _
@@ -28,6 +29,7 @@ from annotation.models import (
     Upload,
 )
 from annotation.models.tokens import new_token
+from annotation.selectors.accounts import ADD_CAMPAIGN, may_create_campaigns
 from annotation.selectors.contents import holds_work
 from annotation.services.jobs import lifecycle
 from annotation.services.voting import places
@@ -45,21 +47,26 @@ FILES: dict[type[Model], Callable[[Any], list[Path]]] = {
 }
 
 
-def delete_campaign(*, campaign: Campaign, typed_name: str = "", seconds: float = 2) -> None:
+def delete_campaign(
+    *, campaign: Campaign, user: User | None = None, typed_name: str = "", seconds: float = 2
+) -> None:
     """Delete the campaign for good, spending about `seconds` on its rows.
 
-    If it has votes or reviews, `typed_name` must be its name.
+    If it has votes or reviews, `typed_name` must be its name. A user who is left with no
+    campaign to manage may still create their next one.
     """
     with places.locked(campaign.id) as campaign:
         if typed_name.split() != campaign.name.split() and holds_work(campaign):
             raise ValidationError(_("To delete this campaign, give its name exactly."))
-        logger.warning("Deleting campaign %s, %r", campaign.id, campaign.name)
+        logger.warning("Deleting campaign %s, %r, for %s", campaign.id, campaign.name, user or "-")
         campaign.deleted, campaign.state = True, Campaign.State.CLOSED
         campaign.name = campaign.link = new_token()  # frees the name, and ends the link
         campaign.unassessed, campaign.settled_to = False, None  # leaves the job runner no work
         campaign.save()
         campaign.sets.filter(submitted=None).delete()
         campaign.memberships.all().delete()
+        if user and not may_create_campaigns(user):
+            user.user_permissions.add(Permission.objects.get(codename=ADD_CAMPAIGN))
         campaign.invitations.all().delete()
         Publication.objects.filter(release__campaign=campaign).delete()
         for job in campaign.jobs.filter(state__in=Job.UNFINISHED):
@@ -83,7 +90,8 @@ def deleted_on_failure(campaign: Campaign) -> Iterator[None]:
     try:
         yield
     except BaseException:
-        delete_campaign(campaign=campaign)
+        creator = User.objects.filter(memberships__campaign=campaign).first()
+        delete_campaign(campaign=campaign, user=creator)
         raise
 
 

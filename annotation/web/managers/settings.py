@@ -12,7 +12,6 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from annotation.models import Campaign
-from annotation.selectors.accounts import is_last_managed
 from annotation.selectors.contents import contents_of, holds_work
 from annotation.services import campaigns, deletion
 from annotation.web.managers.access import UserRequest, campaign_page
@@ -95,13 +94,13 @@ def archive(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
 def delete(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
     """Say what would go, and delete it when that is confirmed."""
     if request.method == "POST":
-        deletion.delete_campaign(campaign=campaign, typed_name=request.POST.get("name", ""))
+        typed_name = request.POST.get("name", "")
+        deletion.delete_campaign(campaign=campaign, user=request.user, typed_name=typed_name)
         messages.success(request, _("“%(name)s” is deleted.") % {"name": campaign.name})
         return redirect("campaigns")
     context = {
         "tab": "settings",
         "contents": contents_of(campaign),
         "asks_name": holds_work(campaign),
-        "is_last": is_last_managed(campaign, request.user),
     }
     return render(request, "managers/delete.html", context)

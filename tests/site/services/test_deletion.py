@@ -9,15 +9,22 @@ from django.urls import reverse
 from typer.testing import CliRunner
 
 from annotation.cli.campaign import app
-from annotation.models import Campaign, Job
+from annotation.models import Campaign, Job, Ranking
+from annotation.models.instructions import Acceptance
+from annotation.selectors.search import Search
 from annotation.services import campaigns, deletion, teams
 from annotation.services.jobs import lifecycle, runner
+from annotation.services.lessons import save_lesson
 from annotation.services.marketplaces import orders
-from annotation.services.training import corpora
+from annotation.services.releases import sharing
+from annotation.services.texts import selection
+from annotation.services.training import corpora, predictions, suggestions, trainings
 from annotation.services.voting.answers import Answer
-from annotation.services.voting.reviews import review_question
-from tests.site import builders
-from tests.site.teams import bearer, released
+from tests.site import builders, marketplace
+from tests.site.forms import form_of
+from tests.site.teams import bearer, browser_of, member, released
+
+OF_THE_SITE = ("Runner", "ApiToken", "Submission")  # every other table holds campaigns' rows
 
 
 def stored():
@@ -29,21 +36,37 @@ def stored():
 
 
 @pytest.fixture
-def busy_campaign(make_campaign, manager):
+def busy_campaign(make_campaign, manager, tmp_path):
+    """Makes a campaign with a row in every table, and unfinished jobs."""
+
     def make():
         campaign = make_campaign(3, quota=3, threshold=1)
+        owner = {"campaign": campaign, "user": manager}
         builders.imported(campaign, builders.knp_corpus(4))
-        orders.order_links(campaign=campaign, rows=1)
-        builders.vote(campaign, times=2)
+        (link,) = marketplace.new_links(campaign, 1)
+        marketplace.reconciled(campaign, tmp_path, ("1", "aoi", marketplace.finish(link, "aoi")))
+        orders.set_study(campaign=campaign, id_parameter="id", completion_url="https://a.example/")
+        builders.vote(campaign)
         campaign.workers.update(person=campaign.workers.first())
-        question = campaign.questions.first()
-        review_question(question=question, user=manager, answer=Answer((0,)), is_check=False)
-        released(campaign)
+        example = {"use": "example", "answer": Answer((0,)), "explanation": "兄です"}
+        save_lesson(question=campaign.questions.first(), user=manager, **example)
+        selection.exclude_found(search=Search(words="doc1"), **owner)
+        release = released(campaign)
+        sharing.make_public(release=release, user=manager, licence="CC0", citation="None needed")
         builders.start(campaign)
-        teams.invite(campaign=campaign, user=manager, role="reviewer")
-        corpora.upload_corpus(
-            campaign=campaign, user=manager, task="roles", name="a.csv", content=io.BytesIO()
-        )
+        consent = campaign.consents.create(version=1, text="同意します")
+        Acceptance.objects.create(consent=consent, worker=campaign.workers.first())
+        teams.invite(role="reviewer", **owner)
+        corpora.upload_corpus(task="roles", name="a.csv", content=io.BytesIO(), **owner)
+        lifecycle.note_runner("elsewhere", Job.Queue.TRAINING)  # so that this needs no extra
+        model = trainings.start_training(task="arguments", release=release, **owner)
+        model.scores = {"dev": {}, "test": {}}
+        model.save()
+        model.folder.mkdir(parents=True)
+        predictions.ask(model=model, user=manager, text="読んだ。")
+        suggested = suggestions.suggest_by_file(file_name="a.csv", content=io.BytesIO(), **owner)
+        suggested.suggestions.create(question=campaign.questions.first(), option=0, held_out=False)
+        Ranking.objects.create(job=lifecycle.queue(campaign=campaign, kind="rank"), model=model)
         return campaign
 
     return make
@@ -51,8 +74,10 @@ def busy_campaign(make_campaign, manager):
 
 def test_deleting_leaves_nothing_of_the_campaign_and_all_of_another(busy_campaign, monkeypatch):
     monkeypatch.setattr(deletion, "BATCH", 3)
-    busy_campaign()
+    other = busy_campaign()
     before, campaign = stored(), busy_campaign()
+    assert {table for table, rows in before[0].items() if not rows} == set(OF_THE_SITE)
+    other.suggestion_sets.update(model=campaign.trained_models.get())
     with pytest.raises(ValidationError, match="give its name"):
         deletion.delete_campaign(campaign=campaign, typed_name="campaign")
     assert stored() != before
@@ -111,6 +136,16 @@ def test_the_page_the_api_and_the_command_ask_before_deleting_votes(
     api.delete(f"/api/campaigns/{by_api.id}/", query_params={"name": by_api.name})
     CliRunner().invoke(app, ["delete", by_command.name, "--yes"])
     assert not Campaign.objects.filter(deleted=False).exists()
+
+
+def test_whoever_deletes_their_only_campaign_may_create_the_next(manager, manager_client):
+    new, campaign = reverse("new-campaign"), builders.draft_campaign(manager)
+    colleague = member(campaign, "manager")
+    manager_client.post(reverse("delete-campaign", args=[campaign.id]))
+    assert browser_of(colleague).get(new).status_code == 403
+    manager_client.post(*form_of(manager_client.get(new), "name", name="next"))
+    deletion.delete_campaign(campaign=Campaign.objects.get(name="next"))  # as the command does
+    assert manager_client.get(new).status_code == 403
 
 
 def test_archiving_closes_and_hides_a_campaign_until_it_is_opened_again(
