@@ -10,20 +10,24 @@ from django.utils import timezone
 
 from annotation.models.people import Submission
 
-MEMORY = timedelta(minutes=2)  # after this, the same form is a new request
+# The same form is a new request so long after the first has ended. It is short, because someone
+# who goes back and presses again means it: votes may have come in, or a colleague undone the first.
+MEMORY = timedelta(seconds=10)
+PATIENCE = timedelta(minutes=2)  # for a first one that has not ended; its process may have died
 POLL_SECONDS = 0.1
 
 
 def begin(*, user: User, digest: str) -> Submission:
     """A new submission to act on, or the finished one (it has a `location`) that this repeats.
 
-    If the same form is being handled at this moment, wait for its outcome.
+    Only the user's last form can be repeated. If that is being handled at this moment, wait for
+    its outcome.
     """
     while True:
-        # Going back and pressing a button again is meant, if something else was done in between.
-        superseded = ~Q(digest=digest) & ~Q(location="")
+        now = timezone.now()
+        over = ~Q(location="") & (~Q(digest=digest) | Q(updated__lt=now - MEMORY))
         with transaction.atomic():
-            user.submissions.filter(superseded | Q(updated__lt=timezone.now() - MEMORY)).delete()
+            user.submissions.filter(over | Q(updated__lt=now - PATIENCE)).delete()
             submission, is_new = user.submissions.get_or_create(digest=digest)
         if is_new or submission.location:
             return submission

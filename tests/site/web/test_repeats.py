@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from annotation.models import ApiToken, Campaign, Invitation, Submission
 from annotation.services import submissions
+from annotation.services.campaigns import set_state
 from annotation.services.teams import invite
 from tests.site import builders
 from tests.site.forms import form_of, strict_browser_of
@@ -62,6 +63,16 @@ def test_going_back_to_a_button_works_if_something_was_done_in_between(manager, 
     browser.post(*pause)
     browser.post(*form_of(browser.get(overview), "Open again", state="open"))
     browser.post(*pause)
+    assert Campaign.objects.get().state == "paused"
+
+
+def test_going_back_to_a_button_works_after_a_change_from_elsewhere(manager, make_campaign):
+    campaign, browser = make_campaign(1), strict_browser_of(manager)
+    pause = form_of(browser.get(reverse("overview", args=[campaign.id])), "Pause", state="paused")
+    browser.post(*pause)
+    set_state(campaign=campaign, user=None, state="open")
+    with time_machine.travel(timezone.now() + timedelta(seconds=11)):
+        browser.post(*pause)
     assert Campaign.objects.get().state == "paused"
 
 
