@@ -227,7 +227,8 @@ class _Chooser:
             return label
         speakers = list(filter(None, map(str.strip, self._cells(label))))
         if field_name(label) in SPEAKER_NAMES:
-            return label if take_turns(speakers) or (dialogue and len({*speakers}) > 1) else None
+            is_grouped = (dialogue or self._grouping(label)) and len({*speakers}) > 1
+            return label if is_grouped or take_turns(speakers) else None
         is_chat = dialogue or field_name(text) in UTTERANCE_NAMES or self._named({"ts"})  # Slack's
         # Two people's posts or works have titles, or stand in long runs.
         is_pair = len({*speakers}) == 2 and 2 * len(list(groupby(speakers))) > len(speakers)

@@ -144,6 +144,8 @@ def finish_import(upload: Upload) -> None:
 def _cancel(upload: Upload) -> None:
     uploads.cancel_import(upload=upload)
     say(f"Cancelled the import of {', '.join(upload.files[:3])}. Nothing of it was added.")
+    if upload.report is not None and not upload.ready:
+        say(f"Their earlier documents are gone until you run read-again for upload {upload.id}.")
 
 
 def _upload_numbered(name: str, number: int) -> Upload:

@@ -125,10 +125,12 @@ def test_a_name_or_the_sound_of_talk_shows_a_dialogue(first, second, words):
 
 
 def test_a_column_of_any_numbering_divides_dialogues():
-    talks = ((talk, *turn) for talk in ("t1", "t2") for turn in SPOKEN)
-    rows = "".join(f"{n},{','.join(cells)}\n" for n, cells in enumerate(talks))
+    rows = "1,t1,姉,行く？\n2,t1,弟,行く。\n3,t2,母,寝た？\n4,t2,父,まだだ。\n"
     read = Read({"a.csv": f"turn_id,talk_id,speaker,text\n{rows}"})
-    assert [(found.id, found.text) for found in read.found] == [("t1", TEXT), ("t2", TEXT)]
+    assert [(found.id, found.text) for found in read.found] == [
+        ("t1", "姉：行く？\n弟：行く。"),
+        ("t2", "母：寝た？\n父：まだだ。"),
+    ]
 
 
 def test_speakers_under_no_known_name_are_asked_for():

@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+from unittest.mock import Mock
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -22,12 +23,16 @@ from annotation.services.texts.selection import exclude_found, set_excluded, und
 from annotation.services.texts.uploads import cancel_import, import_again, remove_upload
 from annotation.services.voting.answers import Answer
 from annotation.services.voting.reviews import review_question
+from nlp.problems import InputError, Problem
 from tests.site import builders
 from tests.site.builders import exported, imported, knp_corpus, queue_upload
 from tests.site.teams import bearer
 
 DIARY = "本を読みました。\n映画を見ました。\n手紙を書きました。\n"
-TALK = "田中：佐藤さん、本を読みましたか？\n佐藤：読みました。\n田中：貸してください。\n佐藤：明日持ってきます。"
+TALK = (
+    "田中：佐藤さん、本を読みましたか？\n佐藤：読みました。\n"
+    "田中：貸してください。\n佐藤：明日持ってきます。"
+)
 SURVEY = "id,本文,ご意見,年代\n1,ご利用ありがとうございます。,窓口で長く待ちました。,20代\n"
 
 
@@ -96,7 +101,8 @@ def test_a_review_outlives_another_reading_and_does_not_prevent_removal(campaign
     assert (Review.objects.get().question, len(asked(campaign))) == (question, 2)
     assert removal_of(upload) == Removal(documents=2, questions=2, reviews=1, repeated=0)
     remove_upload(upload=upload, user=manager)
-    assert not (Document.objects.exists() or upload.folder.exists())
+    assert not Document.objects.exists()
+    assert not upload.folder.exists()
     logged = campaign.events.filter(details={"files": "corpus.knp"}).order_by("id")
     assert [event.action for event in logged] == ["uploaded", "reread", "removed upload"]
 
@@ -169,7 +175,8 @@ def test_an_import_is_cancelled_by_page_api_and_command(campaign, manager, manag
     assert client.post(url, headers=bearer(manager)).status_code == 204
     assert list(campaign.uploads.all()) == uploads[2:]
     assert run("cancel-import", campaign.name).exit_code == 0
-    assert not (campaign.uploads.exists() or any(upload.folder.exists() for upload in uploads))
+    assert not campaign.uploads.exists()
+    assert not any(upload.folder.exists() for upload in uploads)
     assert runner.patrol("runner") == []
 
 
@@ -194,6 +201,20 @@ def test_cancelling_another_reading_before_it_starts_changes_nothing(campaign):
     import_again(upload=upload, unit="file")
     cancel_import(upload=upload)
     assert exported(campaign) == before
+
+
+def test_a_failed_reading_says_what_is_hidden_and_the_next_restores_it(
+    campaign, manager_client, monkeypatch
+):
+    upload = imported(campaign, DIARY, "diary.txt", unit="line")
+    before = names(campaign)
+    import_again(upload=upload)
+    with monkeypatch.context() as patch:
+        patch.setattr(imports, "intake", Mock(side_effect=InputError(Problem("It broke."))))
+        runner.run_job(upload.job_id)
+    assert "hidden from workers" in manager_client.get(reverse("texts", args=[campaign.id])).text
+    assert run("read-again", campaign.name, upload.id).exit_code == 0
+    assert names(campaign) == before
 
 
 def test_a_column_is_chosen_from_a_list_for_one_file_alone(campaign, manager_client):
