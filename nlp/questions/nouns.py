@@ -29,19 +29,21 @@ _LIGHT_NOUNS = {
     "時",
     "ため",
 }
-# Alone, these join clauses and name nothing.
 _NAMES_NOTHING = re.compile(
-    "よう|ほど|くらい|ぐらい|ため|為|際|頃|とおり|まま|.*ので|もん|わけ|はず|いう|よる|ない|よい|いい"
-)
-_FRAGMENT = re.compile(
-    "[ぁ-ゟー〜～]|[ぁ-ゟ]{0,2}[ぁぃぅぇぉっー〜～]+|[ぁぃぅぇぉっゃゅょんー].*|かな|かも"
+    "よう|ほど|くらい|ぐらい|ため|為|際|頃|とおり|まま|.*ので|もん|わけ|はず"  # these join clauses
+    "|氏|さん|さま|くん|ちゃん"
+    # What the dictionary makes of endings and sounds.
+    "|[ぁ-ゟー〜～]|[ぁ-ゟ]{0,2}[ぁぃぅぇぉっー〜～]+|[ぁぃぅぇぉっゃゅょんー].*"
+    "|かな|かも|いう|よる|ない|よい|いい"
 )
 # In 委員長（カナダ）が, the particle is the first noun's.
 _ASIDE = re.compile(r"[」』]?[（(][^（）()]{1,40}[）)](?P<particles>[がはもをにのとでへ]{0,2})")
 _DATE = re.compile(r"(?:[\d年月日時分秒:：/()（）火水木金土曜]|午[前後]|平成|令和|更新|配信|投稿)+")
+_UNIT = re.compile(
+    "[℃\u3300-\u3357\u3380-\u33df]"
+)  # ㎝ and ㌔, which the dictionary takes for marks
 _KATAKANA = re.compile("[ァ-ヿ]+")
 _PROPER_NOUNS = {"人名", "地名", "組織名", "固有名詞"}
-_HONORIFICS = {"氏", "さん", "さま", "君", "くん", "ちゃん"}
 _ADVERBIAL = {"時相名詞", "副詞的名詞", "形式名詞", "名詞形態指示詞", "名詞性名詞助数辞"}
 # A headline that ends in one of these is about the noun before it.
 _ACTIONS = {
@@ -91,33 +93,42 @@ def find_nouns(document: Document) -> list[Noun]:
     """The noun phrases in order, without particles and marks: at most one a bunsetsu or aside."""
     phrases, nouns = document.phrases, list[Noun]()
     firsts = [index for index, phrase in enumerate(phrases) if _starts_noun(phrase)]
-    for number, (first, end) in enumerate(pairwise([*firsts, len(phrases)])):
-        found = _find_head(phrases, first, end)
-        marker = _marker(phrases[found[0]].morphemes[found[1] + 1 :]) if found else ""
-        if not found or marker == "動詞":
+    for before, (first, end) in zip([0, *firsts], pairwise([*firsts, len(phrases)]), strict=False):
+        noun = _noun(document, first, end)
+        if noun is None:
             nouns += _event(document, first, end)
             continue
-        index, position = _before_action(phrases, first, found) if not marker else found
-        head = phrases[index].morphemes[position]
-        if aside := _ASIDE.match(document.text, head.end):
-            marker = aside["particles"]
-        elif phrases[first].morphemes[0].surface == "（":
-            marker = "（"
-        start = _compound_start(phrases[first : index + 1], head)
+        start, modifier = noun.start, phrases[before].morphemes[0]
         if nouns and _continues(nouns[-1], start, phrases[first].morphemes[0]):
             start = nouns.pop().start
-        elif start == head.start and head.surface in _LIGHT_NOUNS and number:
-            modifier = phrases[firsts[number - 1]].morphemes[0]
+        elif noun.wording in _LIGHT_NOUNS and first and phrases[first - 1].parent == first:
             is_free = not (nouns and nouns[-1].end > modifier.start)
-            if phrases[first - 1].parent == first and modifier.pos != "特殊" and is_free:
-                start = modifier.start
-        stop = head.end - _includes_no(head)
-        wording = _wording(document, start, stop)
-        if not _NAMES_NOTHING.fullmatch(wording) and not _is_adjective(phrases[index], position):
-            nouns.append(
-                Noun(start, stop, wording, phrases[index].sentence, index, head, marker, False)
-            )
-    return [noun for noun in nouns if not (_is_fragment(noun) or _is_dateline(document, noun))]
+            start = modifier.start if is_free and modifier.pos != "特殊" else start
+        if start < noun.start:
+            noun = noun._replace(start=start, wording=_wording(document, start, noun.end))
+        nouns.append(noun)
+    return [noun for noun in nouns if _names_something(document, noun)]
+
+
+def _noun(document: Document, first: int, end: int) -> Noun | None:
+    """The compound noun of a bunsetsu's phrases, unless they have none or it is a verb's stem."""
+    phrases, text, found = document.phrases, document.text, _find_head(document.phrases, first, end)
+    if not found or (marker := _marker(phrases[found[0]].morphemes[found[1] + 1 :])) == "動詞":
+        return None
+    index, position = found if marker else _before_action(phrases, first, found)
+    phrase, start = phrases[index], phrases[first].start
+    head = phrase.morphemes[position]
+    if aside := _ASIDE.match(text, head.end):
+        marker = aside["particles"]
+    elif phrases[first].morphemes[0].surface == "（":
+        marker = "（"
+    if start < head.start:
+        start = _compound_start(phrases[first : index + 1], head)
+        start = max(start, text.rfind("｜", start, head.start) + 1)  # where a word with ruby starts
+    unit = _UNIT.match(text, head.end, phrase.end)
+    stop = unit.end() if unit else head.end - _includes_no(head)
+    wording = _wording(document, start, stop)
+    return Noun(start, stop, wording, phrase.sentence, index, head, marker, is_event=False)
 
 
 def _starts_noun(phrase: Phrase) -> bool:
@@ -163,7 +174,7 @@ def _continues(noun: Noun, start: int, word: Morpheme) -> bool:
     if word.pos == "接尾辞" or head.subpos == "数詞":
         return True
     if word.subpos in ("数詞", "時相名詞"):  # 3月11日午前 is one, but 女子4人 need not be
-        return head.subpos in ("名詞性名詞助数辞", "時相名詞") or head.surface.isascii()
+        return head.subpos in ("名詞性名詞助数辞", "時相名詞") or "Ａ" <= head.surface[-1] <= "ｚ"
     if not (head.pos == word.pos == "名詞" and all(map(_may_be_part, (head, word)))):
         return False
     # Other nouns that touch are more often two, between which speech has dropped a particle.
@@ -176,33 +187,26 @@ def _may_be_part(word: Morpheme) -> bool:
     return word.subpos not in _ADVERBIAL and word.lemma not in _PRONOUNS
 
 
-def _is_adjective(phrase: Phrase, position: int) -> bool:
-    """Whether a noun is only the stem of one, as in 基本的."""
-    return any(m.lemma == "的だ" for m in phrase.morphemes[position + 1 : position + 2])
-
-
-def _is_dateline(document: Document, noun: Noun) -> bool:
-    """Whether it is part of a date or time above the text."""
-    return noun.end <= document.title_end and bool(_DATE.fullmatch(noun.wording))
-
-
-def _is_fragment(noun: Noun) -> bool:
-    """Whether it is a bare suffix, or what the dictionary makes of an ending: 氏, ー, うねっ."""
-    is_suffix = noun.head.subpos == "名詞性名詞接尾辞" and noun.start == noun.head.start
-    return (is_suffix and noun.head.surface in _HONORIFICS) or bool(
-        _FRAGMENT.fullmatch(noun.wording)
-    )
+def _names_something(document: Document, noun: Noun) -> bool:
+    """Whether it is no connective, ending (ー), bare suffix (氏), stem (基本的) or dateline."""
+    if noun.is_event:
+        return True
+    wording = noun.wording
+    if _NAMES_NOTHING.fullmatch(wording) or document.text.startswith("的", noun.end):
+        return False
+    return not (noun.end <= document.title_end and _DATE.fullmatch(wording))
 
 
 def acts_as_noun(phrase: Phrase, position: int) -> bool:
     """Whether a word is a noun that the dictionary mistook: 香りが, 健康を, 一人ひとりの."""
-    word, after = phrase.morphemes[position], phrase.morphemes[position + 1 : position + 2]
+    if position + 1 == len(phrase.morphemes):
+        return False
+    word, after = phrase.morphemes[position : position + 2]
     if word.pos == "副詞":
-        return any(m.surface in ("が", "を", "の") for m in after)
-    is_stem = (word.pos, word.conjugation_form) in (("動詞", "基本連用形"), ("形容詞", "語幹"))
-    if is_stem:
-        return any(m.surface in _AFTER_NOUN or m.subpos == "括弧終" for m in after)
-    return any(m.surface == "を" for m in after)
+        return after.surface in ("が", "を", "の")
+    if (word.pos, word.conjugation_form) in (("動詞", "基本連用形"), ("形容詞", "語幹")):
+        return after.surface in _AFTER_NOUN or after.subpos == "括弧終"
+    return after.surface == "を"
 
 
 def _is_name(phrase: Phrase, position: int) -> bool:

@@ -94,7 +94,7 @@ def is_worth_asking(document: Document, predicate: Predicate) -> bool:
 def has_topic_as_subject(phrases: Sequence[Phrase], index: int) -> bool:
     """Whether the analyser is in doubt about a verb whose topic cannot be its object as well.
 
-    The corpora have few things that act, as in 新製品は軽さを重視している, so it looks for a person.
+    Few things act in the corpora, so in 新製品は軽さを重視している it looks for a person.
     """
     if phrases[index].estimate("ガ").doubt < _DOUBTFUL:
         return False

@@ -2,11 +2,12 @@
 
 import json
 import math
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import repeat
+from operator import attrgetter
 
 from nlp.analysis.weights import RANKING, weights_file
 from nlp.document import Document, Phrase
@@ -53,7 +54,9 @@ class Features:
         asked, above = phrases[index], self._ancestors(index)
         kind, ending = "state" if is_state(asked) else "action", _ending(asked)
         lemma = next((m for m in asked.morphemes if m.pos != "接頭辞"), asked.morphemes[0]).lemma
-        earlier = sum(noun.phrase < index for noun in nouns)
+        earlier = bisect_left(nouns, index, key=attrgetter("phrase"))
+        if_earlier, if_later = f"ending {ending} earlier", f"ending {ending} later"
+        of_predicate = f"predicate {lemma}"
         for number, noun in enumerate(nouns):
             if noun.sentence < asked.sentence:
                 place = "previous" if noun.sentence == asked.sentence - 1 else "earlier"
@@ -73,14 +76,12 @@ class Features:
                     f"event for {ending}",
                 )
                 continue
-            side = "earlier" if number < earlier else "later"
-            distance = bisect_right(_DISTANCES, abs(earlier - number))
             yield (
                 f"{kind} {place} {noun.head.subpos}",
                 f"{place} {noun.marker}",
-                f"distance {side} {distance} {style}",
-                f"ending {ending} {side}",
-                f"predicate {lemma}",
+                _distance(earlier - number, style),
+                if_earlier if number < earlier else if_later,
+                of_predicate,
             )
 
     @cached_property
@@ -119,6 +120,12 @@ class Scorer:
 def _weights() -> Weights:
     weights: Weights = json.loads(weights_file(RANKING).read_text(encoding="utf-8"))
     return weights
+
+
+@cache
+def _distance(nouns_back: int, style: str) -> str:
+    side = "earlier" if nouns_back > 0 else "later"
+    return f"distance {side} {bisect_right(_DISTANCES, abs(nouns_back))} {style}"
 
 
 def _ending(phrase: Phrase) -> str:

@@ -36,7 +36,7 @@ class Option(NamedTuple):
         kind, start, end, _ = self
         if kind != Kind.PHRASE:
             return {"kind": kind}
-        return {"kind": kind, **_span_record(start, end, text)}
+        return {"kind": kind, "start": start, "end": end, "text": text[start:end]}
 
 
 FIXED_OPTIONS = tuple(Option(kind) for kind in Kind if kind != Kind.PHRASE)

@@ -249,11 +249,14 @@ def test_the_blank_splits_no_word_that_the_parse_divides(marked):
         ("⽗が約3,000円の⽶を買った。すぐ*食べた。", ["⽗", "約3,000円", "⽶"]),
         ("山田議長(75)と鈴木委員長（札幌）が来た。すぐ*帰った。", ["山田議長", "鈴木委員長"]),
         ("2024年4月1日(月)\n兄が来た[3]．すぐ*帰った．", ["兄"]),
+        ("毎晩｜船頭《せんどう》が幅58㎝を測る。すぐ*帰った。", ["船頭", "幅58㎝"]),
         ("いい店ですねぇ。基本的に毎週*行きます。", ["店"]),
     ],
 )
 def test_options_are_whole_names_and_no_marks(marked, options):
-    assert [name for name in offered(*asked_at(marked)) if name not in ("毎週", "札幌")] == options
+    assert [
+        name for name in offered(*asked_at(marked)) if name not in ("毎週", "毎晩", "札幌")
+    ] == options
 
 
 def test_doubt_is_higher_where_the_subject_may_be_written():
