@@ -4,6 +4,7 @@ import csv
 import doctest
 import io
 import json
+import os
 import subprocess
 import sys
 import tarfile
@@ -140,7 +141,7 @@ def test_mistakes_are_named(call, error, message):
         call()
 
 
-def test_the_api_and_predict_need_no_django_torch_or_fcntl():
+def test_the_api_and_predict_need_no_django_torch_or_fcntl_and_report_to_nobody(tmp_path):
     code = (
         "import sys; sys.modules.update(dict.fromkeys(sys.argv.pop().split()));"
         "import darega; darega.resolve('読んだ'); darega.questions('読んだ');"
@@ -149,7 +150,9 @@ def test_the_api_and_predict_need_no_django_torch_or_fcntl():
     )
     absent = "django torch transformers onnx safetensors fcntl"
     command = [sys.executable, "-c", code, "predict", "builtin", "-", absent]
-    result = subprocess.run(command, input=TEXT, capture_output=True, text=True)
+    environment = {"HOME": str(tmp_path), "PYTHONPATH": os.pathsep.join(sys.path)}
+    result = subprocess.run(command, input=TEXT, capture_output=True, text=True, env=environment)
+    assert not list(tmp_path.iterdir())  # ONNX Runtime's telemetry would keep an id here
     assert result.returncode == 0, result.stderr
     assert '"kind": "author"' in result.stdout
 
@@ -162,4 +165,4 @@ def test_the_built_in_resolver_keeps_its_score_on_dialogue(outside_data, tmp_pat
     with tarfile.open(outside_data / "dialogues.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     result = CliRunner().invoke(evaluate.app, ["builtin", str(tmp_path / "JCRE3")])
-    assert json.loads(result.stdout)["ガ:zero"]["f1"] > 0.1
+    assert json.loads(result.stdout)["ガ:zero"]["f1"] > 0.68

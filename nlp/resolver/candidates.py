@@ -48,7 +48,7 @@ class Candidates:
     def meant_by(self, option: Option, unspecified_type: str = "") -> frozenset[int]:
         """The candidates that an option stands for: a question offers each wording only once."""
         if option.kind == Kind.PHRASE:
-            return self.worded_like(self._phrase_at(option.end - 1))
+            return self._by_wording[self.wording(FIRST_PHRASE + self._phrase_at(option.end - 1))]
         return frozenset(
             candidate
             for candidate, kind in enumerate(_KINDS)
@@ -56,8 +56,12 @@ class Candidates:
             and (kind != Kind.UNSPECIFIED or OUTSIDE[candidate].endswith(unspecified_type))
         )
 
-    def worded_like(self, phrase: int) -> frozenset[int]:
-        return self._by_wording[self._wording(phrase)]
+    def wording(self, candidate: int) -> int | str:
+        """What mentions of one thing share: a phrase's words, or else the candidate's number."""
+        if candidate < FIRST_PHRASE:
+            return candidate
+        start, end = self.mentions[candidate - FIRST_PHRASE]
+        return self.document.text[start:end]
 
     def predicate_in(self, span: Span, case: str) -> int:
         """The phrase that carries the tags of a whole predicate, such as 登録することができる."""
@@ -88,14 +92,11 @@ class Candidates:
     def _phrase_at(self, offset: int) -> int:
         return max(bisect_right(self._starts, offset) - 1, 0)
 
-    def _wording(self, phrase: int) -> str:
-        return self.document.text[slice(*self.mentions[phrase])]
-
     @cached_property
-    def _by_wording(self) -> dict[str, frozenset[int]]:
+    def _by_wording(self) -> dict[int | str, frozenset[int]]:
         groups = defaultdict(list)
-        for phrase in range(len(self.mentions)):
-            groups[self._wording(phrase)].append(FIRST_PHRASE + phrase)
+        for candidate in range(FIRST_PHRASE, FIRST_PHRASE + len(self.mentions)):
+            groups[self.wording(candidate)].append(candidate)
         return {wording: frozenset(group) for wording, group in groups.items()}
 
 

@@ -1,10 +1,10 @@
 """Run an exported network, such as the built-in one, on ONNX Runtime and without torch."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -13,6 +13,10 @@ from nlp.resolver.cards import NOT_A_MODEL, Card
 from nlp.resolver.choices import Choices
 from nlp.resolver.windows import Window, Windower
 from nlp.training.tokenization import Token
+
+# Unless it is told before it loads, ONNX Runtime reports its use to Microsoft.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+import onnxruntime
 
 READER, SCORER, TOKENIZER = "reader.onnx", "scorer.onnx", "tokenizer.json"
 

@@ -207,14 +207,12 @@ def _belief(probabilities: NDArray[np.float32], first: int) -> Belief:
 
 def _likeliest(document: Candidates, belief: Belief) -> tuple[int, float]:
     """The likeliest candidate but NULL. Mentions of one wording pool their probability."""
-
-    def pooled(candidate: int) -> float:
-        if candidate < FIRST_PHRASE:
-            return belief[candidate]
-        return _mass(belief, document.worded_like(candidate - FIRST_PHRASE))
-
-    best = max(belief.keys() - {NULL}, key=lambda candidate: (pooled(candidate), belief[candidate]))
-    return best, pooled(best)
+    pooled: dict[int | str, float] = defaultdict(float)
+    names = {candidate: document.wording(candidate) for candidate in belief if candidate != NULL}
+    for candidate, name in names.items():
+        pooled[name] += belief[candidate]
+    best = max(names, key=lambda candidate: (pooled[names[candidate]], belief[candidate]))
+    return best, pooled[names[best]]
 
 
 def _mass(belief: Belief, candidates: frozenset[int]) -> float:
