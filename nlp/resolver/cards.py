@@ -33,6 +33,7 @@ class Card(NamedTuple):
     test: Scores
     left_out: list[str]  # why a document of the corpus could not be read
     tokenization: Tokenization | None = None  # format 1 has none
+    analyser: str = ""  # the fingerprint of the weights that analysed its training data
     device: str = ""  # that it was trained on
     exported: bool = False  # its weights are ONNX, and run without torch
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import torch
 
+from nlp.analysis.weights import fingerprint
 from nlp.document import CASES, RawDocument
 from nlp.resolver.cards import Card, Scores, folder_of, read_card
 from nlp.resolver.distillation import Teacher, sample_texts, unlabelled_examples
@@ -157,6 +158,7 @@ def _train(
         test=score_resolver(resolver, material.test),
         left_out=[str(p._replace(file=Path(p.file).name)) for p in material.problems],
         tokenization=network.encoder.tokenization,
+        analyser=fingerprint(),
         device=device_name(),
     )
 
