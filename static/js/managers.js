@@ -5,9 +5,20 @@ import { Question } from "./question.js";
 
 const DOUBLE_CLICK_MS = 1000;
 const sentAt = new WeakMap();
+let reloadWouldLoseInput = false;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const fetched = (url) => fetch(url).then((response) => (response.ok ? response : null), () => null);
+
+// A form marked data-kept gets its values back after a reload, but no form gets its files back.
+function noteInput({ target }) {
+  reloadWouldLoseInput ||= target.type === "file" || !target.closest("[data-kept]");
+}
+
+function showOutcome(panel) {
+  if (!reloadWouldLoseInput) return location.reload();
+  for (const part of panel.children) part.hidden = !part.matches("[data-finished]");
+}
 
 async function followJob(panel) {
   for (;;) {
@@ -16,7 +27,7 @@ async function followJob(panel) {
     if (response?.redirected) return location.reload(); // the login has expired
     const job = await response?.json();
     if (!job) continue;
-    if (job.finished) return location.reload();
+    if (job.finished) return showOutcome(panel);
     panel.querySelector("progress").value = job.progress;
     panel.querySelector("[data-no-runner]").hidden = !job.lacksRunner;
   }
@@ -71,6 +82,7 @@ function ignoreSecondClick(event) {
   else sentAt.set(form, event.timeStamp);
 }
 
+document.addEventListener("input", noteInput);
 document.addEventListener("submit", ignoreSecondClick);
 document.querySelectorAll("[data-job]").forEach(followJob);
 document.querySelectorAll("[data-refresh]").forEach(keepFresh);

@@ -63,7 +63,10 @@ function markBySelecting(form, question) {
 
 function answerByKeyboard(form, question) {
   question.showKeys();
-  question.fieldset.focus({ preventScroll: true });
+  const focus = () => question.fieldset.focus({ preventScroll: true });
+  focus();
+  // After a look at the suggestions and a key, Enter must save rather than fold them away.
+  form.addEventListener("input", () => form.contains(document.activeElement) || focus());
   document.addEventListener("keydown", (event) => {
     if (confirms(event)) return form.querySelector("button.primary").click();
     // Safari reports the Esc that cancels an IME's conversion only by its key code.

@@ -13,7 +13,9 @@ def browser():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
         pytest.skip("Chromium is not installed (no chromium on PATH)")
-    with sync_playwright() as playwright:
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Django takes Playwright's event loop for asynchronous code, and would refuse queries.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         yield playwright.chromium.launch(executable_path=program)
 
 
@@ -42,3 +44,12 @@ def new_page(browser):
 @pytest.fixture
 def phone(new_page):
     return new_page(**PHONE)
+
+
+@pytest.fixture
+def manager_page(new_page, live_server, manager_client):
+    """A logged-in page of a server in this process, which starts much faster than `site`."""
+    page = new_page(base_url=live_server.url)
+    session = manager_client.cookies["sessionid"].value
+    page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+    return page
