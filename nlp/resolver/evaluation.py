@@ -11,9 +11,10 @@ from nlp.formats.corpora import read_corpus
 from nlp.formats.files.archives import read_files
 from nlp.formats.files.encoding import read_lines
 from nlp.problems import InputError, Problem, gettext_noop
+from nlp.questions.records import Kind
 from nlp.resolver.cards import Scores
 from nlp.resolver.experts import Annotation
-from nlp.resolver.records import Argument
+from nlp.resolver.records import MALFORMED, Argument
 from nlp.resolver.releases import Label, read_labels
 from nlp.resolver.scoring import score_arguments, score_labels
 from nlp.resolver.trained import Resolver
@@ -22,8 +23,8 @@ NOTHING_TO_SCORE = gettext_noop(
     "There are no documents or accepted questions in the split %(split)s. Choose another split."
 )
 NOT_AN_ARGUMENT = gettext_noop(
-    "This line is not an argument record, with a document, case, predicate and argument as "
-    "darega predict writes them."
+    "This line is not an argument record. It needs one JSON object with a document, a case (ガ, ヲ "
+    "or ニ), a predicate and an argument, as darega predict writes them."
 )
 OTHER_OFFSETS = gettext_noop(
     "These offsets do not fit the text of the document %(id)s. Count code points from its start, "
@@ -90,10 +91,11 @@ def read_arguments(path: Path, texts: Sequence[RawDocument]) -> dict[RawDocument
         try:
             record = json.loads(line)
             name, argument = str(record["document"]), Argument.from_record(record)
-        except (AttributeError, LookupError, TypeError, ValueError) as error:
+        except MALFORMED as error:
             raise InputError(Problem(NOT_AN_ARGUMENT, {}, str(path), number)) from error
         if name in by_id:
-            spans = [span for span in (record["predicate"], record["argument"]) if "start" in span]
+            is_phrase = argument.option.kind == Kind.PHRASE
+            spans = [record["predicate"], *([record["argument"]] if is_phrase else [])]
             if not all(_fits(span, by_id[name]) for span in spans):
                 raise InputError(Problem(OTHER_OFFSETS, {"id": name}, str(path), number))
             found[name].append(argument)

@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 from nlp.document import CASES, RawDocument, Turn
 from nlp.questions.records import Kind, Option, Span
 
+# What reading a record of the wrong shape may raise.
+MALFORMED = ArithmeticError, AttributeError, LookupError, TypeError, ValueError
+
 
 class Argument(NamedTuple):
     """What a resolver found for one case of one predicate."""
@@ -20,14 +23,11 @@ class Argument(NamedTuple):
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Argument":
-        """Read any system's record. What only Darega writes may be missing."""
+        """Read any system's record. Only what scoring needs is read."""
         if record["case"] not in CASES:
             raise ValueError("an unknown case")
         option, kind = _option(record["argument"]), record["argument"].get("type") or ""
-        probability, is_omitted = record.get("probability", 1.0), record.get("omitted", True)
-        return cls(
-            record["case"], _span(record["predicate"]), option, kind, probability, is_omitted
-        )
+        return cls(record["case"], _span(record["predicate"]), option, kind, 1.0, is_omitted=True)
 
     def to_record(self, document_id: str, text: str) -> dict[str, Any]:
         typed = {"type": self.unspecified_type} if self.unspecified_type else {}
@@ -61,8 +61,8 @@ class Asked(NamedTuple):
     def from_record(cls, record: dict[str, Any]) -> "Asked":
         """Read a line of a release's questions.jsonl."""
         predicate, options = _span(record["predicate"]), list(map(_option, record["options"]))
-        turns = tuple(Turn(t["speaker"], t["start"], t["end"]) for t in record.get("turns") or ())
-        title_end = record.get("title_end", 0)
+        turns = tuple(Turn(t["speaker"], *_span(t)) for t in record.get("turns") or ())
+        title_end = int(record.get("title_end", 0))
         return cls(record["text"], record["case"], predicate, options, turns, title_end)
 
 

@@ -8,7 +8,7 @@ from nlp.document import CASES, RawDocument
 from nlp.formats.files.archives import read_files
 from nlp.problems import InputError, Problem, gettext_noop
 from nlp.questions.records import Kind
-from nlp.resolver.records import Asked
+from nlp.resolver.records import MALFORMED, Asked
 from nlp.versions import refuse_newer_format
 
 NOT_A_RELEASE = gettext_noop(
@@ -56,7 +56,7 @@ def read_release(path: Path) -> Release:
     try:
         manifest = dict(json.loads("".join(files.get(manifest_name, "{}"))))
         found = int(manifest.get("format", 1))
-    except (TypeError, ValueError) as error:
+    except MALFORMED as error:
         raise InputError(Problem(DAMAGED_MANIFEST, file=f"{path}{manifest_name}")) from error
     written_by = str(manifest.get("darega"))
     refuse_newer_format(found=found, newest=NEWEST_FORMAT, written_by=written_by, file=str(path))
@@ -65,7 +65,7 @@ def read_release(path: Path) -> Release:
         try:
             if line.strip():
                 records.append(_checked(json.loads(line)))
-        except (AttributeError, LookupError, TypeError, ValueError) as error:
+        except MALFORMED as error:
             raise InputError(Problem(DAMAGED_QUESTION, {}, f"{path}{names[0]}", number)) from error
     return Release(manifest, records)
 
@@ -77,10 +77,10 @@ def read_labels(path: Path, threshold: float | None = None) -> list[Label]:
 
 
 def _label(record: dict[str, Any], threshold: float | None) -> Label:
-    accepted = record["accepted"]
+    accepted = [int(option) for option in record["accepted"]]
     if threshold is not None and record["source"] != "reviewer":
         strengths = record["strengths"] if record["status"] in ("accepted", "undecided") else []
-        accepted = [option for option, strength in strengths if strength >= threshold]
+        accepted = [int(option) for option, strength in strengths if strength >= threshold]
     question, votes = Asked.from_record(record), [int(count) for count in record["votes"]]
     kind = next((option["type"] for option in record["options"] if "type" in option), "")
     about = record["source"], record["split"], str(record["document"])
