@@ -26,11 +26,12 @@ class Steps:
         self.slices = [slice(first, end) for first, end in pairwise(firsts)]  # of `rows`, by step
 
 
+@np.errstate(over="ignore")  # a gate that is quite shut is infinite, and dividing by it gives 0
 def bilstm(inputs: Floats, steps: Steps, weights: Floats) -> Floats:
     """Each row's forward and backward state. `weights` is [direction, gate, what it sees, state].
 
-    The gates are input, forget, output and candidate. One tanh serves all four, because
-    (tanh + 1) / 2 is a sigmoid.
+    The gates are input, forget, output and candidate. The first three are sigmoid(2x), and the
+    last is tanh(x), or 2 sigmoid(2x) - 1. So one exp serves all four, in half the time of a tanh.
     """
     width, size, sequences = inputs.shape[1], weights.shape[-1], steps.slices[0].stop
     # Each row holds a step's input, the state before it, and 1 for the bias.
@@ -38,17 +39,18 @@ def bilstm(inputs: Floats, steps: Steps, weights: Floats) -> Floats:
     all_seen[:, :, -1] = 1
     all_cells = np.zeros((2, sequences, size), inputs.dtype)
     states = np.empty((2, len(inputs), size), inputs.dtype)
+    exponents = -2 * weights.swapaxes(0, 1)
     for step in steps.slices:
         running = step.stop - step.start
         seen, cells = all_seen[:, :running], all_cells[:, :running]
         seen[:, :, :width] = inputs[steps.rows[:, step]]
         gates = np.empty((4, 2, running, size), inputs.dtype)
-        np.matmul(seen, weights.swapaxes(0, 1), out=gates)
-        np.tanh(gates, out=gates)
-        gates[:3] += 1
-        gates[:3] *= 0.5
+        np.matmul(seen, exponents, out=gates)
+        np.exp(gates, out=gates)
+        gates += 1
+        # Each is now the reciprocal of its sigmoid.
         entry, forget, output, candidate = gates
-        cells *= forget
-        cells += entry * candidate
-        states[:, step] = seen[:, :, width:-1] = output * np.tanh(cells)
+        cells /= forget
+        cells += (2 / candidate - 1) / entry
+        states[:, step] = seen[:, :, width:-1] = np.tanh(cells) / output
     return np.hstack([states[0, steps.places[0]], states[1, steps.places[1]]])

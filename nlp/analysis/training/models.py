@@ -103,7 +103,7 @@ class Parser(nn.Module):
         layers, numbers = self.layers, torch.arange(states.shape[1], device=states.device)
         apart = (numbers - numbers[:, None]).clamp(0, len(self.distances) - 1)
         ends_sentence = (numbers == counts[:, None] - 1)[:, :, None]
-        by_distance = self.distance.unflatten(0, (-1, 2))[self.distances[apart]]
+        by_distance = torch.unflatten(self.distance, 0, (-1, 2))[self.distances[apart]]
         together = layers["child"](states)[:, :, None] + layers["head"](states)[:, None]
         together += torch.where(ends_sentence[:, None], by_distance[:, :, 1], by_distance[:, :, 0])
         together = together.relu()
@@ -195,7 +195,7 @@ class _BiLstm(nn.Module):
         return torch.cat([self.forwards(inputs)[0], backwards], -1)
 
     def to_array(self) -> Floats:
-        """The weights as `bilstm` takes them. Its gates are (tanh(x) + 1) / 2, or sigmoid(2x)."""
+        """The weights as `bilstm` takes them, whose gates are sigmoid(2x) and not sigmoid(x)."""
         directions = []
         for lstm in (self.forwards, self.backwards):
             by_input, by_state, *biases = map(_array, lstm.parameters())

@@ -17,6 +17,7 @@ NOT_MARKED = (
     'This line is not a JSON object with a "text" and its "predicates", '
     'each with a "start" and an "end" in that text and with "omitted" true or false.'
 )
+NO_TRAINING_LINE = 'This file has no line to train on. Give one whose "split" is train or missing.'
 
 
 def read_marked(path: Path) -> list[MarkedDocument]:
@@ -30,6 +31,8 @@ def read_marked(path: Path) -> list[MarkedDocument]:
                 raw = RawDocument(str(number), record["text"], find_turns(record["text"]))
                 marks = [Mark(p["start"], p["end"], p["omitted"]) for p in record["predicates"]]
                 documents.append(MarkedDocument(raw, marks))
+    if not documents:
+        raise InputError(Problem(NO_TRAINING_LINE, file=str(path)))
     return documents
 
 
