@@ -136,7 +136,7 @@ def is_set_phrase(document: Document, start: int) -> bool:
 
 def is_state(phrase: Phrase) -> bool:
     """Whether a predicate is an adjective or a noun, rather than a verb."""
-    return all(morpheme.pos != "動詞" for morpheme in phrase.morphemes[:3])
+    return all(m.pos != "動詞" and m.lemma != "する" for m in phrase.morphemes[:3])
 
 
 def is_one_word(phrase: Phrase, following: Phrase) -> bool:
