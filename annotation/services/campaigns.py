@@ -18,6 +18,7 @@ from annotation.selectors.questions import questions_of
 from annotation.selectors.tallies import first_quota
 from annotation.services.texts.selection import refresh_asked
 from annotation.services.voting import places
+from nlp.aggregation.stopping import FEWEST_BACKERS
 from nlp.document import CASES
 
 SETTLED_AT_ONCE = 2000  # questions; the job runner does the rest, while voting goes on
@@ -187,4 +188,7 @@ def _validate(campaign: Campaign) -> None:
     for name in ("confidence", "fee"):
         if math.isnan(getattr(campaign, name)):  # no validator of a range refuses NaN
             raise ValidationError({name: _("Enter a number.")})
+    if campaign.rule == Campaign.Rule.ASSISTED and campaign.quota < FEWEST_BACKERS:
+        message = _("The assisted rule needs at least two votes per question, since people decide.")
+        raise ValidationError({"rule": message})
     campaign.full_clean()
