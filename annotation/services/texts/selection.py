@@ -31,16 +31,18 @@ def set_excluded(*, target: Question | Document, excluded: bool, user: User | No
     Its votes are kept.
     """
     if isinstance(target, Document):
-        document, details = target, {"document": target.name}
+        questions, details = target.questions.all(), {"document": target.name}
     else:
-        document, details = target.document, {"question": question_name(target.id)}
+        questions = Question.objects.filter(id=target.id)
+        details = {"question": question_name(target.id)}
     with places.locked(target.campaign_id) as campaign:
         row = type(target).objects.filter(id=target.id, excluded=not excluded)
         if row.update(excluded=excluded):
             action = Event.Action.EXCLUDED if excluded else Event.Action.INCLUDED
             campaign.events.create(user=user, action=action, details=details)
-            refresh_asked(campaign, document)
-            places.reconsider(campaign, document.questions.values_list("id", flat=True))
+            questions.update(asked=False)  # the refresh below asks those that belong
+            places.reconsider(campaign, questions.values_list("id", flat=True))
+    refresh_asked_in_turns(target.campaign_id)
     target.excluded = excluded
 
 
@@ -78,34 +80,19 @@ def include_found(*, campaign: Campaign, search: Search, user: User | None) -> i
     return _include(campaign, list(found.values_list("id", flat=True)), search.criteria, user)
 
 
-def refresh_asked(campaign: Campaign, only: Document | None = None) -> None:
-    """Bring `Question.asked` up to date. Needs the campaign's lock.
-
-    `only` is the one document that has changed. A sample is always drawn afresh.
-    """
-    if only is None:
-        _note_dialogue_share(campaign)
-    if campaign.sample_size is None:
-        among = Q(document=only) if only else Q()
-        wanted = _wanted(campaign).filter(among)
-        questions_of(campaign).filter(among).exclude(id__in=wanted).update(asked=False)
-        wanted.filter(asked=False).update(asked=True)
-        return
-    sample = _sample(campaign, _wanted(campaign), campaign.sample_size)
-    before = set(questions_of(campaign).values_list("id", flat=True))
-    for changed, value in ((before - sample, False), (sample - before, True)):
+def refresh_asked(campaign: Campaign) -> None:
+    """Bring `Question.asked` up to date at once. Needs the campaign's lock."""
+    before, after = _asked_now_and_due(campaign)
+    for changed, value in ((before - after, False), (after - before, True)):
         for ids in places.batches(changed):
             Question.objects.filter(id__in=ids).update(asked=value)
+    _note_dialogue_share(campaign)
 
 
 def refresh_asked_in_turns(campaign_id: int) -> None:
     """Do as `refresh_asked`, but find the changes without the lock, and make a few at a time."""
     campaign = Campaign.objects.get(id=campaign_id)
-    before = set(questions_of(campaign).values_list("id", flat=True))
-    if campaign.sample_size is None:
-        after = set(_wanted(campaign).values_list("id", flat=True))
-    else:
-        after = _sample(campaign, _wanted(campaign), campaign.sample_size)
+    before, after = _asked_now_and_due(campaign)
     for batch in in_turns(before ^ after):
         with places.locked(campaign_id) as current:
             if (current.sample_size, current.seed) != (campaign.sample_size, campaign.seed):
@@ -137,6 +124,14 @@ def _mark(campaign_id: int, ids: list[int], *, excluded: bool) -> int:
             places.reconsider(campaign, batch)
     refresh_asked_in_turns(campaign_id)
     return changed
+
+
+def _asked_now_and_due(campaign: Campaign) -> tuple[set[int], set[int]]:
+    """The ids of the questions that are asked, and of those that should be."""
+    now, wanted = set(questions_of(campaign).values_list("id", flat=True)), _wanted(campaign)
+    if campaign.sample_size is None:
+        return now, set(wanted.values_list("id", flat=True))
+    return now, _sample(campaign, wanted, campaign.sample_size)
 
 
 def _wanted(campaign: Campaign) -> QuerySet[Question]:
