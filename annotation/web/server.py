@@ -5,6 +5,7 @@ A phone that loses its signal in the middle of a submission therefore holds up n
 
 import gc
 import socket
+from collections.abc import Mapping
 from importlib import import_module
 
 from django.conf import settings
@@ -73,7 +74,7 @@ def serve(listener: socket.socket) -> None:
     server.run()
 
 
-def _is_member(headers: dict[str, str]) -> bool:
+def _is_member(headers: Mapping[str, str]) -> bool:
     close_old_connections()
     scheme, _, token = headers.get("AUTHORIZATION", "").partition(" ")
     if scheme.lower() == "bearer":
