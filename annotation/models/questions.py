@@ -17,6 +17,7 @@ HAS_ROOM = Q(asked=True, free__gt=0)
 CAN_CHECK = Q(check_answer__isnull=False, check_retired=False, excluded=False) & (
     Q(asked=False) | Q(counted=F("quota"))
 )
+UNCONFIRMED_CHECK = Q(hidden_end__isnull=False, doubt__gt=0)
 # A question whose reviewer found that it has no such argument.
 REVIEWED_AS_NONE = Q(review__ticks=[], review__marked__isnull=True)
 
@@ -72,7 +73,9 @@ class Question(models.Model):
     # Set only in a made check: the text from `blank` to here is left out of what is shown.
     hidden_end = models.PositiveIntegerField(null=True)
 
-    doubt = models.FloatField(default=0)  # the analyser's probability that nothing is omitted
+    # The analyser's probability that nothing is omitted. In a made check, 1 until workers have
+    # confirmed an answer that may be wrong.
+    doubt = models.FloatField(default=0)
     suggested = models.PositiveSmallIntegerField(null=True)  # the option that a model votes for
     expert = models.JSONField(null=True)  # an ExpertAnswer
     check_retired = models.BooleanField(default=False)

@@ -12,7 +12,7 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery, TextField
 from django.db.models.functions import Cast
 
 from annotation.models import Campaign, Question, Vote, VoteSet, Worker
-from annotation.models.questions import kinds_of
+from annotation.models.questions import UNCONFIRMED_CHECK, kinds_of
 from annotation.models.votes import limits_addresses, ticks_in
 from nlp.aggregation.screening import WINDOW, Conduct, Opinion, Seen, Timing, Verdict, summarise
 from nlp.questions.participants import is_participant
@@ -54,6 +54,7 @@ class _Known(NamedTuple):
 
     kinds: list[Kind]
     check_answer: Sequence[int]
+    is_unconfirmed_check: bool
     review_ticks: Sequence[int]
     opinions: dict[Hashable, tuple[int, Opinion]]  # by voter, with the worker who speaks for it
 
@@ -151,11 +152,11 @@ def _known(campaign: Campaign, question_ids: Collection[int]) -> dict[int, _Know
     """The questions that can be evidence, which an excluded one cannot."""
     questions = Question.with_made_checks.filter(
         id__in=question_ids, excluded=False, document__excluded=False
-    )
+    ).annotate(unconfirmed=UNCONFIRMED_CHECK)
     known = {}
     for question in questions.values_list(
         *("id", "phrases", "fixed_kinds", "excerpt", "excerpt_start"),
-        *("check_answer", "check_retired", "review__ticks"),
+        *("check_answer", "check_retired", "unconfirmed", "review__ticks"),
         named=True,
     ):
         kinds = kinds_of(question.phrases, question.fixed_kinds)
@@ -164,7 +165,9 @@ def _known(campaign: Campaign, question_ids: Collection[int]) -> dict[int, _Know
             if is_participant(question.excerpt[start - offset : end - offset]):
                 kinds[option] = Kind.AUTHOR
         right = None if question.check_retired else question.check_answer
-        known[question.id] = _Known(kinds, right or (), question.review__ticks or (), {})
+        known[question.id] = _Known(
+            kinds, right or (), question.unconfirmed, question.review__ticks or (), {}
+        )
 
     # One vote speaks for an address: a counted one before a spare, and the older of two.
     is_limited = limits_addresses(campaign)
@@ -182,7 +185,11 @@ def _known(campaign: Campaign, question_ids: Collection[int]) -> dict[int, _Know
 def _seen(vote: _OwnVote, known: _Known) -> Seen:
     ticks = ticks_in(vote.ticks)
     if vote.standing == Vote.Standing.CHECK:
-        return Seen(known.kinds, ticks, right=known.check_answer)
+        # Where a made check is wrong, the right answer is mostly no phrase: 著者, in a review.
+        may_be_right = known.is_unconfirmed_check and all(
+            known.kinds[tick] != Kind.PHRASE for tick in ticks
+        )
+        return Seen(known.kinds, ticks, right=() if may_be_right else known.check_answer)
     if not set(ticks).isdisjoint(known.review_ticks):  # a reviewer has found them right
         return Seen(known.kinds, ticks)
     others = [

@@ -162,6 +162,13 @@ def is_poor_check(right: Sequence[int], trials: Sequence[Opinion]) -> bool:
     return met >= CHECK_TRIALS and passed < CHECK_PASS_RATE * met
 
 
+def is_confirmed_check(right: Sequence[int], trials: Sequence[Opinion]) -> bool:
+    """Whether independent voters clearly agree with a check's answer."""
+    passes = [trial for trial in trials if not set(right).isdisjoint(trial.ticks)]
+    in_good_standing = sum(not trial.stopped for trial in passes)
+    return in_good_standing >= FEWEST_IN_AGREEMENT and len(passes) >= CHECK_PASS_RATE * len(trials)
+
+
 def gives_answer(kinds: Sequence[str], ticks: Sequence[int], right: Sequence[int]) -> bool:
     """Whether a right option is ticked, with 著者, 読者 and 不特定 taken as one."""
     answers = _answers(kinds)

@@ -4,14 +4,16 @@ There are two ways, and both are built like every other question:
 
 - In 「犬が吠えた。犬は走った。」 the second 犬は is hidden, and the first 犬 is the answer.
 - In 「犬は、餌を食べると眠った。」 nothing is hidden. The topic is the subject of 眠った, and
-  stands far enough from it to read like an omitted one.
+  stands far enough from it to read like an omitted one. It may be an object instead, or name the
+  author, so such a question has full `doubt`.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from nlp.document import Document, Phrase
+from nlp.analysis.builtin import analyse
+from nlp.document import CASES, Document, Phrase, RawDocument
 from nlp.questions.build import build_questions
 from nlp.questions.nouns import Noun, find_nouns
 from nlp.questions.participants import is_participant
@@ -19,6 +21,7 @@ from nlp.questions.records import Kind, Option, Question, Span
 
 _MARKERS = {"ガ": ("が", "は"), "ヲ": ("を",), "ニ": ("に",)}
 _POINTS_BACK = ("この", "その", "あの")
+_PRONOUNS = {"彼", "彼女", "彼ら", "彼女ら", "同社", "同氏"}
 _FARTHEST_MENTION = 2  # sentences back
 _NEAREST_TOPIC = 5  # characters before the blank
 
@@ -51,7 +54,9 @@ def make_checks(document: Document, case: str = "ガ", following: int = 0) -> li
     return [
         _check(document, question, argument)
         for question in build_questions(as_if_omitted, cases=[case], following=following)
-        if (argument := written.get(question.phrase)) and _reads_naturally(question, argument)
+        if (argument := written.get(question.phrase))
+        and _reads_naturally(question, argument)
+        and not _offers_pronoun(document, question)
     ]
 
 
@@ -71,9 +76,21 @@ def _written_arguments(document: Document, case: str) -> Iterator[tuple[int, _Wr
         if not _names_something(noun):
             continue
         if mention and _stands_out(mention, noun) and (hidden := _bare_span(phrases, noun)):
-            yield predicate, _Written(mention, hidden)
+            if noun.marker != "は" or not _may_be_object(document, noun, phrases[predicate]):
+                yield predicate, _Written(mention, hidden)
         elif noun.marker == "は" and phrases[predicate].parent is None:
             yield predicate, _Written(noun)
+
+
+def _may_be_object(document: Document, topic: Noun, predicate: Phrase) -> bool:
+    """Whether the predicate lacks an object without its topic, as in 「荷物は店で受け取った。」."""
+    sentence = [phrase for phrase in document.phrases if phrase.sentence == topic.sentence]
+    before = document.text[sentence[0].start : topic.start]
+    topic_end = document.phrases[topic.phrase].end
+    without = RawDocument("", before + document.text[topic_end : sentence[-1].end])
+    offset = len(before) + predicate.start - topic_end
+    (analysed,) = analyse([without], cases=[case for case in CASES if case != "ガ"])
+    return any(p.omitted for p in analysed.phrases if p.start <= offset < p.end)
 
 
 def _names_something(noun: Noun) -> bool:
@@ -110,6 +127,11 @@ def _reads_naturally(question: Question, argument: _Written) -> bool:
     return argument.answer.end + _NEAREST_TOPIC <= question.blank
 
 
+def _offers_pronoun(document: Document, question: Question) -> bool:
+    """Whether an option such as 彼 may be as right as the answer."""
+    return any(document.text[option.start : option.end] in _PRONOUNS for option in question.options)
+
+
 def _check(document: Document, question: Question, argument: _Written) -> MadeCheck:
     noun = argument.answer
     start, end = argument.hidden or (question.blank, question.blank)
@@ -123,4 +145,5 @@ def _check(document: Document, question: Question, argument: _Written) -> MadeCh
     ]
     fixed = [option for option in question.options if option.kind != Kind.PHRASE]
     options = (*sorted([answer, *others]), *fixed)
-    return MadeCheck(question._replace(blank=start, options=options), end, options.index(answer))
+    question = question._replace(blank=start, options=options, doubt=0 if argument.hidden else 1)
+    return MadeCheck(question, end, options.index(answer))

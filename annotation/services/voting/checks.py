@@ -1,12 +1,12 @@
-"""Keeping a campaign supplied with checks from its own text, and retiring the poor ones."""
+"""Keeping a campaign supplied with checks from its own text, and judging them by the answers."""
 
 from collections.abc import Collection
 
 from annotation.models import Campaign, Document, Question
-from annotation.models.questions import CAN_CHECK
+from annotation.models.questions import CAN_CHECK, UNCONFIRMED_CHECK
 from annotation.selectors.checks import CHECKS_IN_USE, trials_of
 from annotation.services.voting import places
-from nlp.aggregation.screening import is_poor_check
+from nlp.aggregation.screening import is_confirmed_check, is_poor_check
 
 MOST_MADE = 80  # from one search: a check a set, until finished questions can serve
 DOCUMENTS_AT_ONCE = 300
@@ -37,15 +37,24 @@ def stock_checks(campaign_id: int) -> None:
             current.save(update_fields=["searched_document"])
 
 
-def retire_poor_checks(campaign: Campaign, question_ids: Collection[int]) -> None:
-    """Retire those of these checks that too many fail, which cancels every failure on them."""
+def judge_checks(campaign: Campaign, question_ids: Collection[int]) -> None:
+    """Retire those of these checks that too many fail, and confirm those that enough pass."""
     in_use = Question.with_made_checks.filter(check_retired=False, check_answer__isnull=False)
     for ids in places.batches(question_ids):
-        for pk, right in in_use.filter(id__in=ids).values_list("id", "check_answer"):
-            if is_poor_check(right or (), trials_of(campaign, pk)):
-                with places.locked(campaign.id) as current:
-                    Question.with_made_checks.filter(id=pk).update(check_retired=True)
-                    places.reconsider(current, [pk])
+        checks = in_use.filter(id__in=ids).annotate(unconfirmed=UNCONFIRMED_CHECK)
+        for pk, right, unconfirmed in checks.values_list("id", "check_answer", "unconfirmed"):
+            trials = trials_of(campaign, pk)
+            if is_poor_check(right or (), trials):
+                _change_check(campaign, pk, check_retired=True)
+            elif unconfirmed and is_confirmed_check(right or (), trials):
+                _change_check(campaign, pk, doubt=0)
+
+
+def _change_check(campaign: Campaign, question_id: int, **columns: float) -> None:
+    """Change a check's standing, and have everyone who met it judged again."""
+    with places.locked(campaign.id) as current:
+        Question.with_made_checks.filter(id=question_id).update(**columns)
+        places.reconsider(current, [question_id])
 
 
 def _checks_in(campaign: Campaign, documents: list[Document]) -> list[Question]:

@@ -54,7 +54,7 @@ def assess(campaign_id: int) -> None:
     new = new.filter(Exists(campaign.sets.filter(id=OuterRef("vote_set_id"))))
     if campaign.quality_control:
         trials = new.filter(standing=Vote.Standing.CHECK)
-        checks.retire_poor_checks(campaign, set(trials.values_list("question_id", flat=True)))
+        checks.judge_checks(campaign, set(trials.values_list("question_id", flat=True)))
         checks.stock_checks(campaign_id)
         _judge(campaign, _concerned_by(new))
     _judge_again(campaign)

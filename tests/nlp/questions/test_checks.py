@@ -36,9 +36,11 @@ def test_a_written_argument_becomes_a_check(text, case, check):
         "犬が庭で吠えた。猫が逃げた。",
         "犬が庭で吠えた。隣の家の犬が逃げた。",
         "私は掃除機を買った。私は毎日使っている。",
+        "扇風機が壊れたので買い替えました。扇風機は近所の店で受け取りました。",
+        "田中さんは大阪で生まれた。彼は物理を学んだ。田中さんは会社に入った。",
         "",
     ],
-    ids=["no earlier mention", "another dog", "the author", "empty"],
+    ids=["no earlier mention", "another dog", "the author", "an object", "a pronoun", "empty"],
 )
 def test_a_doubtful_answer_makes_no_check(text):
     assert checks_in(text) == []

@@ -23,6 +23,10 @@ def made_checks():
     return Question.with_made_checks.filter(hidden_end__isnull=False)
 
 
+def keep_two_checks():
+    made_checks().exclude(id__in=made_checks().order_by("-id").values("id")[:2]).delete()
+
+
 def test_the_first_set_has_a_check_whose_original_it_does_not_show(client):
     campaign = campaign_on(TEXTS)
     for _ in range(5):
@@ -60,8 +64,7 @@ def test_made_checks_reach_no_export_and_no_count():
 
 def test_checks_alone_stop_a_worker_until_they_are_retired():
     campaign = campaign_on(TEXTS, set_size=5)
-    two = made_checks().order_by("-id").values("id")[:2]
-    made_checks().exclude(id__in=two).delete()
+    keep_two_checks()
     first = work(campaign, "first", always("author"))
     assert (first.state, first.sets.count(), standings(first)) == ("stopped", 2, {"withdrawn"})
     for name in range(2 * CHECK_TRIALS):
@@ -69,3 +72,18 @@ def test_checks_alone_stop_a_worker_until_they_are_retired():
     assert not made_checks().filter(check_retired=False)
     assert state_of(first) == "active"
     assert "withdrawn" not in standings(first)
+
+
+def test_a_distant_topic_counts_against_the_author_only_once_three_voters_confirm_it():
+    def passing(question):
+        return (question.check_answer or [question.kinds.index("author")])[0]
+
+    texts = [f"財務省は、{n}日の会見で、新しい紙幣を発表した。もう見ました。" for n in range(2, 14)]
+    campaign = campaign_on(texts, set_size=5)
+    keep_two_checks()
+    first = work(campaign, "first", always("author"), sets=2)
+    assert first.votes.filter(standing="check").count() == 2
+    for name in "abc":
+        assert state_of(first) == "active"
+        work(campaign, name, passing, sets=2)
+    assert state_of(first) == "stopped"

@@ -31,7 +31,14 @@ from tests.site.services.voting.crowds import (
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
-REVIEWS = [f"この掃除機{n}号を買いました。毎日使っています。" for n in range(20)]
+REVIEWS = [
+    *(f"この掃除機{n}号を買いました。毎日使っています。" for n in range(10)),
+    # Their は marks an object, which would make a wrong check.
+    *(
+        f"{thing}が壊れたので買い替えました。{thing}は近所の店で受け取りました。"
+        for thing in ("扇風機", "椅子", "カメラ")
+    ),
+]
 RECIPES = [f"玉ねぎを{n}個切ります。鍋で炒めます。" for n in range(2, 7)]
 
 
@@ -53,7 +60,7 @@ def test_workers_who_rightly_give_one_answer_throughout_keep_their_votes(answer)
     campaign = campaign_on(REVIEWS)
     agree(campaign, "abc", answer)
     assert stopped_in(campaign) == []
-    assert len(counted(campaign)) >= 30
+    assert len(counted(campaign)) >= 20
     assert set(counted(campaign)) == {3}
 
 
