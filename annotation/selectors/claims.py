@@ -6,7 +6,8 @@ or removing a file changes the verdicts by itself.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from math import inf
 from typing import NamedTuple
 
 from django.db import models
@@ -17,6 +18,10 @@ from annotation.models import Campaign, Claim, ResultFile, Vote, Worker
 from annotation.models.votes import pseudonym
 
 NAMES_SHOWN = 8
+ERASED = "erased-"  # starts the meaningless token that takes an id's or a digest's place
+
+# The first file that has a row with this marketplace id and this link.
+LinksTaken = Mapping[tuple[str, int | None], int]
 
 
 class Status(models.TextChoices):
@@ -51,7 +56,8 @@ class SetClaim(NamedTuple):
     def could_repeat(self, other: "SetClaim") -> bool:
         """Whether the two could be one row, in two downloads that have different columns."""
         pairs = (self.task, other.task), (self.marketplace_id, other.marketplace_id)
-        return all(one == two for one, two in pairs if one and two)
+        known = (pair for pair in pairs if all(c and not c.startswith(ERASED) for c in pair))
+        return all(one == two for one, two in known)
 
 
 class Verdict(NamedTuple):
@@ -86,7 +92,9 @@ def verdicts_of(campaign: Campaign) -> list[Verdict]:
         *("vote_set__paid_link", "vote_set__worker", "vote_set__surplus"),
     )
     with_code = list(map(SetClaim._make, claims.exclude(vote_set=None).values_list(*columns)))
-    links_taken = set(claims.exclude(marketplace_id="").values_list("marketplace_id", "link"))
+    with_link = claims.exclude(marketplace_id="").exclude(link=None)
+    latest_first = with_link.order_by("-file_id").values_list("marketplace_id", "link", "file")
+    links_taken = {(who, link_id): file_id for who, link_id, file_id in latest_first}
     codes_in_row = Counter((claim.file_id, claim.line) for claim in with_code)
 
     def precedence(claim: SetClaim) -> tuple[int, ...]:
@@ -135,25 +143,43 @@ def votes_lost_by(join: Join) -> int:
     return votes.count() - votes.values("question").distinct().count()
 
 
-def _judge(rivals: list[SetClaim], links_taken: Container[object]) -> Iterator[Verdict]:
+def _judge(rivals: list[SetClaim], links_taken: LinksTaken) -> Iterator[Verdict]:
     """The verdicts on one set's claims, which come in order of precedence.
 
-    `links_taken` has the (marketplace id, link) of every row.
+    A later file can prove an earlier row right. If it repeats that row, the set is due there,
+    since the earlier report may have been paid as it stood.
     """
+    valid = _valid_claims(rivals, links_taken)
+    due_in = min(valid, default=None)
+    if len(valid) > 1:
+        valid_at_once = (
+            file_id
+            for file_id in sorted(valid)
+            if _valid_claims(rivals, links_taken, file_id).get(file_id) is valid[file_id]
+        )
+        due_in = next(valid_at_once, due_in)
+    for claim in rivals:
+        if valid.get(claim.file_id) is claim:
+            yield Verdict(claim, Status.VALID, is_due=claim.file_id == due_in)
+        else:
+            yield Verdict(claim, Status.CLAIMED_TWICE if valid else Status.WRONG_LINK)
+
+
+def _valid_claims(
+    rivals: list[SetClaim], links_taken: LinksTaken, last_file: float = inf
+) -> dict[int, SetClaim]:
+    """Each file's valid claim on one set, judged as if no file had come after `last_file`."""
 
     def is_entitled(claim: SetClaim) -> bool:
         if claim.link_id is None or claim.earned_by_link in (None, claim.link_id):
             return True
         # Someone with two tasks open may paste each code into the other's box.
-        return (claim.marketplace_id, claim.earned_by_link) in links_taken
+        taken_in = links_taken.get((claim.marketplace_id, claim.earned_by_link))
+        return taken_in is not None and taken_in <= last_file
 
-    entitled = list(filter(is_entitled, rivals))
-    valid: dict[int, SetClaim] = {}  # by file
+    entitled = [claim for claim in rivals if claim.file_id <= last_file and is_entitled(claim)]
+    valid: dict[int, SetClaim] = {}
     for claim in entitled:
         if claim.could_repeat(entitled[0]):
             valid.setdefault(claim.file_id, claim)
-    for claim in rivals:
-        if valid.get(claim.file_id) is claim:
-            yield Verdict(claim, Status.VALID, is_due=claim.file_id == min(valid))
-        else:
-            yield Verdict(claim, Status.CLAIMED_TWICE if valid else Status.WRONG_LINK)
+    return valid

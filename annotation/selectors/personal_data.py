@@ -20,10 +20,8 @@ from django.utils.translation import gettext as _
 from annotation.config import home
 from annotation.models import Campaign, Claim, Event, PaidLink, Release, Vote, VoteSet, Worker
 from annotation.models.votes import pseudonym
-from annotation.selectors.claims import result_files, verdicts_of, workers_by_id
+from annotation.selectors.claims import ERASED, result_files, verdicts_of, workers_by_id
 from annotation.selectors.releases import typed_text_in, written_releases
-
-ERASED = "erased-"  # starts the meaningless token that takes an id's or a digest's place
 
 
 class Subject(NamedTuple):

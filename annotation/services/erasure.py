@@ -11,7 +11,8 @@ from django.db.models.functions import MD5, Concat, Left
 from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, Event, Vote, VoteSet
-from annotation.selectors.personal_data import ERASED, Subject, holds
+from annotation.selectors.claims import ERASED
+from annotation.selectors.personal_data import Subject, holds
 from annotation.services.turns import in_turns
 
 SETS_AT_ONCE = 100
@@ -29,6 +30,9 @@ def erase(*, subject: Subject, user: User | None) -> None:
         raise ValidationError(_("Close the campaign before you erase everyone's data."))
     salt = secrets.token_hex()  # forgotten when this returns
     _update(subject.typed_votes(), other_text="")
+    # A file's digest covers its ids, so it would confirm a guess at the erased one.
+    files = campaign.result_files.filter(id__in=subject.claims().values("file"))
+    _update(files, digest=_token("digest", salt))
     _update(subject.claims(), marketplace_id=_token("marketplace_id", salt))
     _update(subject.participant_links(), participant=_token("participant", salt))
     _erase_addresses(subject, salt)

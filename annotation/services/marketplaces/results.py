@@ -11,7 +11,13 @@ from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, Claim, Event, ResultFile
 from annotation.models.tokens import CODE_ALPHABET, CODE_LENGTH, CODE_PREFIX, digest
-from annotation.selectors.claims import pending_joins, result_files, verdicts_of, workers_by_id
+from annotation.selectors.claims import (
+    ERASED,
+    pending_joins,
+    result_files,
+    verdicts_of,
+    workers_by_id,
+)
 from annotation.services.turns import in_turns
 from annotation.services.voting import places
 from annotation.services.voting.aliases import regroup_workers
@@ -47,12 +53,15 @@ def reconcile(
     rows = sorted((row.task, list(sets.values()), row.marketplace_id) for row, _, sets in matches)
     whole, without_ids = digest(json.dumps(rows)), digest(json.dumps([row[:2] for row in rows]))
     with places.locked(campaign.id):
-        file = campaign.result_files.filter(digest=whole).first()
+        alike = campaign.result_files.filter(digest_without_ids=without_ids)
+        erased = alike.filter(digest__startswith=ERASED, id_column=results.id_column)
+        file = campaign.result_files.filter(digest=whole).first() or erased.first()
         if file and not file.partial:
             return Reconciled(file, is_repeat=True)
-        if id_column and not file:
-            alike = campaign.result_files.filter(digest_without_ids=without_ids)
-            file = alike.exclude(id_column=results.id_column).first()
+        if results.id_column and not file:
+            # Unless a column was named, only its name shows that it is meant as a correction.
+            corrected = alike if id_column else alike.filter(name=name)
+            file = corrected.exclude(id_column=results.id_column).first()
         file = file or ResultFile(campaign=campaign, digest_without_ids=without_ids)
         file.name, file.digest, file.id_column = name, whole, results.id_column
         file.partial, file.joins = True, False

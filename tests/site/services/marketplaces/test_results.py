@@ -75,6 +75,16 @@ def test_one_person_may_swap_the_codes_of_their_two_tasks(make_campaign, tmp_pat
     assert verdicts(file) == [("valid", 10)] * 2
 
 
+def test_a_row_that_a_later_download_proves_right_is_due_in_that_one(make_campaign, tmp_path):
+    campaign = make_campaign()
+    first, second = new_links(campaign, 2)
+    rows = (second, finish(first, "phone"), "ann"), (first, finish(second, "laptop"), "ann")
+    earlier = from_yahoo(campaign, tmp_path, rows[0])
+    assert verdicts(earlier) == [("wrong_link", 0)]
+    assert verdicts(from_yahoo(campaign, tmp_path, *rows)) == [("valid", 10)] * 2
+    assert verdicts(earlier) == [("valid", 0)]
+
+
 def test_every_code_in_a_row_is_judged(make_campaign, tmp_path):
     campaign = make_campaign(1)
     phone, laptop, bos = (builders.submit(builders.start(campaign)) for _ in "123")
@@ -151,11 +161,12 @@ def test_an_id_joins_workers_across_files_and_once_its_column_is_named(make_camp
     assert verdicts(named) == [("valid", 10)]
 
 
-def test_naming_the_right_id_column_corrects_the_report(make_campaign, tmp_path):
+@pytest.mark.parametrize(("right", "named"), [("担当", "担当"), ("ワーカーID", "")])
+def test_the_right_id_column_corrects_the_report(make_campaign, tmp_path, right, named):
     campaign = make_campaign()
     rows = [(str(n), f"id{n}", "名無し", builders.submit(builders.start(campaign))) for n in (1, 2)]
-    header = ("作業ID", "担当", "表示名", "回答")
-    for column in ("表示名", "担当"):
+    header = ("作業ID", right, "表示名", "回答")
+    for column in ("表示名", named):
         file = reconciled(campaign, tmp_path, *rows, header=header, id_column=column)
     assert verdicts(file) == [("valid", 10)] * 2
     assert sorted(file.claims.values_list("marketplace_id", flat=True)) == ["id1", "id2"]

@@ -85,6 +85,17 @@ def test_one_persons_data_goes_and_nothing_else(campaign, by_id, tmp_path):
     assert work(campaign) == before
 
 
+def test_results_that_come_again_after_an_erasure_are_neither_refused_nor_due(campaign, tmp_path):
+    file = campaign.result_files.get()
+    claims = file.claims.order_by("line").values_list("task", "marketplace_id", "code")
+    rows = [(task, who, code or "-") for task, who, code in claims]
+    erase(subject=person_named(campaign, "id-bo"), user=None)
+    assert reconciled(campaign, tmp_path, *rows) == file
+    assert not any(text in whole_database() for text in ("id-bo", file.digest))
+    later = report_on(reconciled(campaign, tmp_path, *rows, ("5", "id-new", "-")))
+    assert (later.counts["valid"], later.due) == (3, 0)
+
+
 @pytest.mark.parametrize("name", ["id-cy", "id-lost"])
 def test_a_participant_and_someone_with_no_code_are_found_by_their_ids(campaign, name):
     erase(subject=person_named(campaign, name), user=None)
