@@ -19,6 +19,7 @@ VOTE_COLUMNS = (
 )
 OPTION_COLUMNS = ("question", "label")
 UNCOUNTED = (Vote.Standing.SPARE, Vote.Standing.WITHDRAWN, Vote.Standing.CHECK)
+_WITH_TYPED_TEXT = (Vote.Standing.COUNTED, Vote.Standing.SPARE)
 
 
 def vote_lines(campaign: Campaign, standings: Collection[str]) -> Iterator[str]:
@@ -40,7 +41,8 @@ def vote_rows(
 ) -> Iterator[tuple[str, str]]:
     """Each vote's standing and CSV line, by question and oldest first.
 
-    What a withdrawn worker typed is left out.
+    What a withdrawn worker typed is left out, and so is all that was typed in a check: such a vote
+    keeps its standing when its worker is withdrawn.
     """
     votes = Vote.objects.filter(
         question__document__in=[labelled.document.id for labelled in batch], standing__in=standings
@@ -51,7 +53,6 @@ def vote_rows(
     votes_on = defaultdict(list)
     for vote in sorted(votes):
         votes_on[vote[1]].append(vote)
-    withdrawn = Vote.Standing.WITHDRAWN.value
     for document, questions in batch:
         for question, label in questions:
             name = question_name(question.id)
@@ -66,7 +67,7 @@ def vote_rows(
                     words = csv_cell("|".join([_words_of(question, option) for option in ticked]))
                     labels = "|".join([option.label for option in ticked])
                     shared_cells[ticks] = f"{labels},{about},{words}"
-                typed = csv_cell(typed) if typed and standing != withdrawn else ""
+                typed = csv_cell(typed) if typed and standing in _WITH_TYPED_TEXT else ""
                 time = "" if milliseconds is None else milliseconds
                 yield (
                     standing,

@@ -80,6 +80,9 @@ def test_what_a_withdrawn_worker_typed_stays_out(make_campaign):
     files = files_of(released(campaign))
     assert [row["standing"] for row in rows(files["uncounted-votes.csv"])] == ["withdrawn"]
     assert not any(b"090-0000" in content for content in files.values())
+    Vote.objects.filter(standing="withdrawn").update(standing="check")
+    export = CliRunner().invoke(app, ["export", campaign.name, "--format", "uncounted-votes"])
+    assert [row["other_text"] for row in rows(export.stdout_bytes)] == [""]
 
 
 def test_a_dialogue_names_its_speakers_and_keeps_its_columns_and_split(manager):
