@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from nlp.document import RawDocument
 from nlp.questions.predicates import find_predicates
-from nlp.questions.records import Span
+from nlp.questions.records import Kind, Span
 from nlp.resolver.candidates import (
     FIRST_PHRASE,
     NULL,
@@ -29,6 +29,7 @@ from nlp.training.extra import require_extra
 
 LEAST_PROBABILITY = 0.3  # at which an answer is given
 _NEGLIGIBLE = 1e-4
+_NO_ARGUMENT = (Kind.NONE, Kind.OTHER)
 
 Belief = dict[int, float]  # candidates' probabilities
 
@@ -91,11 +92,19 @@ class Resolver:
         ]
 
     def suggest(self, questions: Sequence[Asked]) -> list[Suggestion | None]:
-        """Each question's likeliest option, or None for a case that the model was not taught."""
+        """Each question's likeliest argument, or None for a case that the model was not taught.
+
+        It is never “none” or “other”, which a model names mostly where it is at a loss.
+        """
         suggestions: list[Suggestion | None] = [None] * len(questions)
         for index, shares in self.option_shares(questions):
-            if any(shares):
-                suggestions[index] = Suggestion(shares.index(max(shares)), max(shares))
+            kinds = [option.kind for option in questions[index].options]
+            named = [
+                share * (kind not in _NO_ARGUMENT)
+                for share, kind in zip(shares, kinds, strict=True)
+            ]
+            if any(named):
+                suggestions[index] = Suggestion(named.index(max(named)), max(named))
         return suggestions
 
     def uncertainty(self, questions: Sequence[Asked]) -> list[float]:
