@@ -108,8 +108,14 @@ class Resolver:
         return suggestions
 
     def uncertainty(self, questions: Sequence[Asked]) -> list[float]:
-        """From 0 to 1: one less the probability of each question's suggestion."""
-        return [1 - found.probability if found else 1.0 for found in self.suggest(questions)]
+        """How unsure it is of each question: one less its likeliest option's probability.
+
+        It is 1 for a case that the model was not taught.
+        """
+        doubts = [1.0] * len(questions)
+        for index, shares in self.option_shares(questions):
+            doubts[index] = 1 - max(shares, default=0.0)
+        return doubts
 
     def option_shares(self, questions: Sequence[Asked]) -> Iterator[tuple[int, list[float]]]:
         """The index of each question that it can answer, with its options' probabilities."""
