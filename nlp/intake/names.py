@@ -8,6 +8,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate, count, product
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -58,6 +59,25 @@ def with_neutral_names(found: Found) -> Found:
     )
 
 
+def with_neutral_id(found: Found) -> Found:
+    """The document with its speakers' letters in its id, which is often a file's name.
+
+    Call it before ids are kept apart: two ids may now be the same.
+    """
+    return found._replace(id=_in_remark(found.id, _letters(found))) if found.turns else found
+
+
+def _in_remark(remark: str, letters: dict[str, str]) -> str:
+    """An id or a comment without the names. It has no grammar to go by, so any spelling is one."""
+    names = {name: letter for label, letter in letters.items() for name in _names(label, letter)}
+    for name in sorted(names, key=len, reverse=True):
+        # Before a colon, a Latin word is a key of KNP's header.
+        latin = rf"(?<![a-z]){re.escape(name)}(?![a-z:])"
+        if len(name) > 1 or not name.isascii():
+            remark = re.sub(f"(?i){latin if name.isascii() else _alone(name)}", names[name], remark)
+    return remark
+
+
 def _letters(found: Found) -> dict[str, str]:
     """A letter for each speaker. One who is called by a letter keeps it, and nobody shares one."""
     speakers = dict.fromkeys(turn.speaker for turn in found.turns)
@@ -88,6 +108,7 @@ def _mentions(found: Found, letters: dict[str, str]) -> Iterator[_Edit]:
                 yield _Edit(*match.span(), names[match[0]])
 
 
+@lru_cache(1024)
 def _names(label: str, letter: str) -> set[str]:
     """What a speaker may be called: the whole label, and a family or given name in it."""
     whole = WITH_HONORIFIC.sub("", label)
@@ -137,10 +158,11 @@ def _renamed_knp(document: Document, letters: dict[str, str], mentions: list[_Ed
     )
     lines, numbers = [], count()
     for line in document.knp.split("\n"):
-        if knp_lines.HEADER.match(line):
+        if header := knp_lines.HEADER.match(line):
             line = knp_lines.SPEAKER.sub(lambda named: f" speaker:{letters[named[1]]}さん", line)
+            line = header[0] + _in_remark(line[header.end() :], letters)
         elif knp_lines.is_remark(line):
-            if any(name in line for name in gone):
+            if any(name in line for name in gone) or _in_remark(line, letters) != line:
                 continue
         elif knp_lines.PHRASE.match(line) or knp_lines.BUNSETSU.match(line):
             link, bracket, features = line.partition("<")

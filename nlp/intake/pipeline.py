@@ -10,6 +10,7 @@ from nlp.formats.documents import with_turns
 from nlp.formats.records import FileReport, Found, Item
 from nlp.intake.batches import enter
 from nlp.intake.cores import map_in_order
+from nlp.intake.names import with_neutral_id
 from nlp.intake.reading import read_sources
 from nlp.intake.records import Entry, IntakeOptions, Source
 from nlp.intake.screening import Screen
@@ -69,7 +70,10 @@ def _batches(
     size, done = 0, 0.0
     with closing(Screen(taken_ids)) as screen:
         for item, read in read_items:
-            items.append(screen.admit(item) if isinstance(item, Found) else item)
+            if isinstance(item, Found):
+                items.append(screen.admit(with_neutral_id(item) if options.neutral_names else item))
+            else:
+                items.append(item)
             size += len(item.text) if isinstance(item, Found) else 0
             if len(items) >= _BATCH_ITEMS[options.analyser] or size >= _BATCH_CHARACTERS:
                 done = max(done, read)

@@ -187,11 +187,23 @@ def test_neutral_names_replace_labels_and_mentions_but_no_other_words(text, neut
     assert with_neutral_names(found).raw == Read({"a.txt": neutral}).found[0].raw
 
 
+def test_neutral_names_reach_ids_which_stay_apart():
+    said = "{0}：傘は持った？\n{1}：忘れました。\n{0}：貸してあげる。\n{1}：借ります。"
+    documents = [
+        RawDocument("山田太郎とのトーク", said.format("山田太郎", "佐藤")),
+        RawDocument("森とのトーク", said.format("森", "佐藤")),
+        RawDocument("ken01_kent", said.format("Ken", "a")),
+    ]
+    entries = intake_documents(documents, IntakeOptions(neutral_names=True))
+    assert [entry.id for entry in entries] == ["Aとのトーク", "Aとのトーク_2", "A01_kent"]
+
+
 def test_neutral_names_reach_knp_headers_words_and_tags():
     tag = '<rel type="ヲ" target="田中太郎" sid="d-2" id="0"/><正規化代表表記:田中/たなか>'
     name = "田中 たなか 田中 名詞 6 人名 5 * 0 * 0 NIL\n太郎 たろう 太郎"
     knp = wind(features=tag).replace("木 木 木", name)
     knp = knp.replace("d-1\n", "d-1 speaker:田中太郎\n").replace("d-2\n", "d-2 speaker:佐藤\n")
+    knp = knp.replace("speaker:佐藤", "speaker:佐藤 MEMO:佐藤の返事")
     found = with_neutral_names(Read({"a.knp": knp}).found[0])
     assert found.text == found.analysed.text == "Aさん：風が吹く。\nBさん：Aを揺らす。"
     assert found.analysed.phrases[-1].tags[0].phrase == 2
