@@ -25,11 +25,14 @@ SECONDS_ALONE = 5.0
 
 
 def map_in_order(
-    work: Callable[[Task], Result], tasks: Iterator[Task], stays_here: Callable[[Task], bool]
+    work: Callable[[Task], Result],
+    tasks: Iterator[Task],
+    stays_here: Callable[[Task], bool] = lambda _task: False,
+    seconds_alone: float | None = None,
 ) -> Iterator[Result]:
     """Like `map`, with only a few tasks in hand at a time.
 
-    The work moves to a pool of processes once it has taken some seconds and much of it is left.
+    The work moves to a pool of processes once it has taken `seconds_alone` and much of it is left.
     A task that `stays_here` is never sent there.
     """
     count, spent, timed = _processes(), 0.0, 0
@@ -39,7 +42,7 @@ def map_in_order(
         if not stays_here(task):
             spent, timed = spent + time.monotonic() - started, timed + 1
         yield result
-        if count > 1 and spent >= SECONDS_ALONE:
+        if count > 1 and spent >= (seconds_alone or SECONDS_ALONE):
             # A pool pays for its start only if half as much work again is left.
             ahead = list(islice(tasks, timed // 2 + 1))
             if len(ahead) > timed // 2:
