@@ -79,7 +79,5 @@ def _free_second_places(campaign: Campaign, person: Worker) -> None:
         taken.update(answered.values_list("question_id", flat=True))
         freed = taken.intersection(lease.held_ids)
         taken.update(lease.held_ids)
-        lease.held_ids = [pk for pk in lease.held_ids if pk not in freed]
-        lease.save(update_fields=["held_ids"])
-        places.free_places(list(freed))
+        places.shorten_lease(lease, freed)
         places.settle(campaign, freed)

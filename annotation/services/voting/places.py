@@ -75,6 +75,14 @@ def free_places(held_ids: list[int]) -> None:
     sql.run(_FREE_PLACES, held_ids)
 
 
+def shorten_lease(lease: VoteSet, question_ids: set[int]) -> None:
+    """Let go of a set's places in these questions, and keep its others. The caller settles them."""
+    if question_ids:
+        lease.held_ids = [pk for pk in lease.held_ids if pk not in question_ids]
+        lease.save(update_fields=["held_ids"])
+        free_places(list(question_ids))
+
+
 def settle(campaign: Campaign, question_ids: Iterable[int]) -> None:
     """Give the questions' free places to their oldest spares, and derive their decisions afresh."""
     for ids in batches(question_ids):

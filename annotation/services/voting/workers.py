@@ -1,6 +1,6 @@
 """Stopping and blocking workers, and taking that back. Their votes and codes are always kept."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from annotation.models import Campaign, Event, Question, Vote, VoteSet, Worker
+from annotation.models import Campaign, Event, Vote, VoteSet, Worker
 from annotation.models.votes import pseudonym
 from annotation.selectors.conduct import due_states
 from annotation.services.voting import places
@@ -134,31 +134,43 @@ def _withdraw(vote_ids: list[int]) -> None:
 
 
 def _restore(campaign: Campaign, votes: list[_Withdrawn]) -> None:
-    """Put withdrawn votes back where they stood, or among the spares if their place is taken.
+    """Put withdrawn votes back where they stood, or among the spares if new votes stand there.
 
-    A spare that moved up while a vote was away only stood in for it, and steps back.
+    A spare that moved up while a vote was away only stood in for it, and steps back. So does a
+    set in hand.
     """
     question_ids = [vote.question_id for vote in votes]
-    held = dict(Question.objects.filter(id__in=question_ids).values_list("id", "held"))
     counted = Vote.objects.filter(question__in=question_ids, standing=Vote.Standing.COUNTED)
     occupants: dict[int, dict[int, datetime | None]] = defaultdict(dict)  # with when each moved up
     for pk, question_id, promoted in counted.values_list("id", "question_id", "promoted"):
         occupants[question_id][pk] = promoted
     regained, spares = [], []
+    room: dict[int, int] = {}  # the places left for sets in hand, where a vote comes back
     for pk, question_id, lost in votes:
         placed = occupants[question_id]
         stand_ins = [other for other, since in placed.items() if lost and since and since >= lost]
-        if lost and len(placed) - len(stand_ins) + held[question_id] < campaign.quota:
+        if lost and len(placed) - len(stand_ins) < campaign.quota:
+            for other in stand_ins:
+                del placed[other]
+            placed[pk] = None
+            room[question_id] = campaign.quota - len(placed)
             regained.append(pk)
             spares += stand_ins
-            occupants[question_id] = {o: placed[o] for o in placed if o not in stand_ins} | {
-                pk: None
-            }
         else:
             spares.append(pk)
     for standing, vote_ids in ((Vote.Standing.COUNTED, regained), (Vote.Standing.SPARE, spares)):
         for ids in places.batches(vote_ids):
             Vote.objects.filter(id__in=ids).update(standing=standing, lost_place=None)
+    _fit_leases(campaign, room)
+
+
+def _fit_leases(campaign: Campaign, room: dict[int, int]) -> None:
+    """Leave each question's `room` to the oldest sets in hand. The rest will give spares."""
+    taken: Counter[int] = Counter()
+    for lease in campaign.sets.filter(expires__isnull=False).order_by("id"):
+        contested = room.keys() & lease.held_ids
+        taken.update(contested)
+        places.shorten_lease(lease, {pk for pk in contested if taken[pk] > room[pk]})
 
 
 def _record(campaign: Campaign, worker: Worker, user: User | None, action: Event.Action) -> None:

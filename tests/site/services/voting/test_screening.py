@@ -106,6 +106,18 @@ def test_undo_restores_votes_where_their_place_is_still_free(make_campaign, refi
     assert Vote.objects.count() == 2 + 2 * refilled
 
 
+def test_undo_takes_back_a_place_that_is_only_leased(make_campaign):
+    campaign = make_campaign(2, quota=2)
+    vote(campaign, BROTHER)
+    worker, earlier = Worker.objects.get(), start(campaign)
+    block_worker(worker=worker, user=None)
+    later = start(campaign)
+    restore_worker(worker=worker, user=None)
+    assert standings(worker) == {"counted"}
+    assert submit(later) != submit(earlier)
+    assert (standings(earlier.worker), standings(later.worker)) == ({"counted"}, {"spare"})
+
+
 def test_a_sample_is_seeded_and_a_larger_one_keeps_the_pilot(make_campaign):
     def asked(campaign):
         return set(campaign.questions.filter(asked=True).values_list("document__name", flat=True))
