@@ -9,6 +9,7 @@ import typer
 
 from annotation.cli.spinner import working
 from annotation.services.backups.restore import restore_backup
+from annotation.services.voting.screening import judge_waiting
 
 app = typer.Typer(add_completion=False)
 
@@ -25,4 +26,5 @@ def restore(
             with TemporaryFile() as copy:  # a zip's index is at its end
                 shutil.copyfileobj(file, copy)
                 restore_backup(copy)
+        judge_waiting()
     print("Restored. Start the site.", file=sys.stderr)
