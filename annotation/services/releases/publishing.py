@@ -33,6 +33,7 @@ from nlp.intake.cores import map_in_order
 from nlp.versions import VERSION
 
 FORMAT = 2
+SECONDS_ALONE = 1.0  # of making KNP and CoNLL-U; other processes load no analyser, so start early
 RECORDED_SETTINGS = (
     *("name", "rule", "quota", "set_size", "sentences", "following", "sample_size", "seed"),
     *("quality_control", "pass_mark", "shared_network", "simulation"),
@@ -173,7 +174,7 @@ def _batches_with_texts(
             waiting.append(batch)
             yield list(map(exports.tagged, batch))
 
-    for texts in map_in_order(in_both_formats, tasks(), stays_here=lambda _task: False):
+    for texts in map_in_order(in_both_formats, tasks(), seconds_alone=SECONDS_ALONE):
         yield waiting.popleft(), texts
 
 
