@@ -36,8 +36,8 @@ _CASTS = """
     SELECT id, question_id, standing, worker_id, ticks, unspecified_type, address
     FROM annotation_vote WHERE question_id IN (%s) AND standing IN ('counted', 'spare')"""
 _SAVE_DERIVED = f"""
-    UPDATE annotation_question SET {", ".join(f"{column} = %s" for column in Derived._fields)}
-    WHERE id = %s"""
+    UPDATE annotation_question SET {", ".join(f"{column} = %s" for column in Derived._fields)},
+    held = %s WHERE id = %s"""
 
 
 @contextmanager
@@ -89,6 +89,14 @@ def settle(campaign: Campaign, question_ids: Iterable[int]) -> None:
         _settle_batch(campaign, ids)
 
 
+def free_and_settle(campaign: Campaign, held_ids: list[int]) -> None:
+    """`free_places` and `settle` for one set, with one write to each question in place of two.
+
+    On a row's second write in a transaction, PostgreSQL checks all its foreign keys again.
+    """
+    _settle_batch(campaign, held_ids, freed=1)
+
+
 def settle_onward(campaign: Campaign, count: int = BATCH) -> None:
     """After a change of settings, settle the next started questions and move `settled_to` on."""
     if campaign.settled_to is None:
@@ -115,13 +123,14 @@ def batches(ids: Iterable[int]) -> Iterator[list[int]]:
     return (listed[first : first + BATCH] for first in range(0, len(listed), BATCH))
 
 
-def _settle_batch(campaign: Campaign, ids: list[int]) -> None:
+def _settle_batch(campaign: Campaign, ids: list[int], freed: int = 0) -> None:
     casts = _casts(campaign, ids)
     skills = skills_of(campaign, {cast.ballot.worker for group in casts.values() for cast in group})
     promoted: set[Cast] = set()
     demoted: set[Cast] = set()
     rows, changed_checks = [], []
     for pk, facts, check_before in _facts(ids):
+        facts = facts._replace(held=facts.held - freed)
         before = casts[pk, Vote.Standing.COUNTED]
         counted = _fill_places(campaign, facts, before, casts[pk, Vote.Standing.SPARE], skills)
         if counted != before:
@@ -130,7 +139,9 @@ def _settle_batch(campaign: Campaign, ids: list[int]) -> None:
         derived = derive(campaign, facts, counted, skills)
         if check_before and derived.check_answer != check_before:
             changed_checks.append(pk)
-        rows.append([*[json.dumps(v) if isinstance(v, list) else v for v in derived], pk])
+        rows.append(
+            [*[json.dumps(v) if isinstance(v, list) else v for v in derived], facts.held, pk]
+        )
     for vote_ids in batches(cast.id for cast in promoted):
         votes = Vote.objects.filter(id__in=vote_ids)
         votes.update(standing=Vote.Standing.COUNTED, promoted=timezone.now())
