@@ -72,7 +72,19 @@ def weakened(questions, suggestions, accuracy, rng):
     dealt = shuffled(questions, suggestions, rng)
     best, worst = accuracy_of(questions, suggestions), accuracy_of(questions, dealt)
     kept = (accuracy - worst) / (best - worst)
-    return [own if rng.random() < kept else other for own, other in zip(suggestions, dealt, strict=True)]
+    return [
+        own if rng.random() < kept else other for own, other in zip(suggestions, dealt, strict=True)
+    ]
+
+
+def strengthened(questions, suggestions, accuracy, rng):
+    """The same model, with enough of its mistakes corrected to bring it up to that accuracy."""
+    present = accuracy_of(questions, suggestions)
+    corrected = (accuracy - present) / (1 - present)
+    return [
+        rng.choice(right) if right and own not in right and rng.random() < corrected else own
+        for (_, right), own in zip(questions, suggestions, strict=True)
+    ]
 
 
 def accuracy_of(questions, suggestions):
@@ -83,7 +95,11 @@ class Campaign:
     """Workers take sets of the first questions that have room, until none has."""
 
     def __init__(self, questions, seed, *, stops_early, suggestions=None):
-        self.questions, self.stops_early, self.is_assisted = questions, stops_early, bool(suggestions)
+        self.questions, self.stops_early, self.is_assisted = (
+            questions,
+            stops_early,
+            bool(suggestions),
+        )
         self.voted = [Voted(question.kinds, []) for question in questions]
         self.suggested, self.held_out = [None] * len(questions), {}
         for number, option in enumerate(suggestions or ()):
@@ -167,20 +183,25 @@ def runs(questions, suggestions, seed):
         "assisted": suggestions,
         "… shuffled": shuffled(questions, suggestions, rng),
         "… sharing the lure": sharing_the_lure(questions, suggestions, seed),
-        "… 66% right": weakened(questions, suggestions, 0.66, rng),
         "… 50% right": weakened(questions, suggestions, 0.50, rng),
         "… 34% right": weakened(questions, suggestions, 0.34, rng),
+        "… made up, 80% right": strengthened(questions, suggestions, 0.80, rng),
     }.items():
-        yield name, Campaign(questions, seed, stops_early=True, suggestions=voting).figures(baseline)
+        yield (
+            name,
+            Campaign(questions, seed, stops_early=True, suggestions=voting).figures(baseline),
+        )
 
 
 def report(questions, suggestions, seeds):
     right = accuracy_of(questions, suggestions)
-    print(f"{len(questions)} questions; simulated workers; {right:.1%} of the suggestions are right")
+    print(
+        f"{len(questions)} questions; simulated workers; {right:.1%} of the suggestions are right"
+    )
     crowds = [dict(runs(questions, suggestions, seed)) for seed in seeds]
     for name, figures in crowds[0].items():
         means = (f"{figure} {fmean(run[name][figure] for run in crowds):.2f}" for figure in figures)
-        print(f"{name:20}", *means, sep="  ")
+        print(f"{name:22}", *means, sep="  ")
 
 
 def main():

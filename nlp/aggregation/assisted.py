@@ -20,9 +20,10 @@ _EARLY_QUESTIONS = 20  # the share starts at one, and has halved after so many
 
 # Suggestions count once they beat shuffled ones by so many standard deviations, and tell at least
 # this share of what an average worker's vote does.
-_LEAST_DEVIATIONS, _LEAST_WORTH = 1.65, 0.25
-# They are measured against a crowd that errs too, which hides about half of their log odds.
-_WORTH_IN_VOTERS = 2
+_LEAST_DEVIATIONS, _LEAST_WORTH = 1.65, 0.15
+# Their measured log odds are multiplied by this. The crowd that measures them errs too, and
+# workers' own weights, which take their votes for independent, are overstated.
+_SCALE = 4
 # Confidence averages over the voters. With a suggestion as half of one, a label against it is less
 # sure, and the default level still accepts about what five votes of ten do with simulated workers.
 _IN_THE_AVERAGE = 0.5
@@ -100,4 +101,4 @@ def _weight(outcomes: list[tuple[bool, float]], skills: Skills) -> float:
     against = 1 + sum(blind for agreed, blind in outcomes if not agreed)
     log_odds = log(for_it / against)
     average_vote = vote_weight(skills.shared["accuracy"], round(1 / skills.shared["chance"]))
-    return _WORTH_IN_VOTERS * log_odds if log_odds >= _LEAST_WORTH * average_vote else 0.0
+    return _SCALE * log_odds if log_odds >= _LEAST_WORTH * average_vote else 0.0
