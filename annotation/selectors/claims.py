@@ -21,7 +21,7 @@ NAMES_SHOWN = 8
 ERASED = "erased-"  # starts the meaningless token that takes an id's or a digest's place
 
 # The first file that has a row with this marketplace id and this link.
-LinksTaken = Mapping[tuple[str, int | None], int]
+LinksTaken = Mapping[tuple[str, int], int]
 
 
 class Status(models.TextChoices):
@@ -171,7 +171,7 @@ def _valid_claims(
     """Each file's valid claim on one set, judged as if no file had come after `last_file`."""
 
     def is_entitled(claim: SetClaim) -> bool:
-        if claim.link_id is None or claim.earned_by_link in (None, claim.link_id):
+        if claim.link_id is None or claim.earned_by_link is None or claim.is_from_own_link:
             return True
         # Someone with two tasks open may paste each code into the other's box.
         taken_in = links_taken.get((claim.marketplace_id, claim.earned_by_link))
