@@ -18,8 +18,8 @@ def latest_addresses(campaign: Campaign) -> Counter[str]:
 def held_back_by_addresses(campaign: Campaign) -> bool:
     """Whether the limit on one address is what keeps open questions from their votes.
 
-    It is if a worker was sent away for it, or if the latest workers share so few addresses that
-    together they cannot finish a question.
+    It is if the latest workers have too few addresses to finish a question, and the limit has kept
+    some of them out. One cheater who is sent away from a large crowd holds nothing back.
     """
     if campaign.state != Campaign.State.OPEN or not limits_addresses(campaign):
         return False
@@ -27,7 +27,7 @@ def held_back_by_addresses(campaign: Campaign) -> bool:
     usable = sum(
         min(count, PLACES_PER_ADDRESS) if address else count for address, count in workers.items()
     )
-    too_few = usable < min(workers.total(), campaign.quota)
-    if not too_few and not campaign.workers.filter(crowded_out=True).exists():
+    if usable >= campaign.quota:
         return False
-    return campaign.questions.filter(HAS_ROOM).exists()
+    keeps_out = usable < workers.total() or campaign.workers.filter(crowded_out=True).exists()
+    return keeps_out and campaign.questions.filter(HAS_ROOM).exists()

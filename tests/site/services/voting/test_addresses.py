@@ -77,6 +77,16 @@ def test_the_manager_is_told_of_a_worker_who_was_sent_away_for_their_address(mak
     assert not held_back_by_addresses(campaign)
 
 
+def test_one_worker_sent_away_from_a_large_enough_crowd_holds_nothing_back(make_campaign):
+    campaign = make_campaign(2, set_size=1, quota=3, quality_control=True)
+    for _ in range(4):
+        submit(start_practised(campaign, address=HOME))
+    assert start_practised(campaign, address=HOME) == NoSet.NOTHING_LEFT
+    submit(start_practised(campaign, address=AWAY))
+    assert counted(campaign) == [3, 2]
+    assert not held_back_by_addresses(campaign)
+
+
 def test_the_checklist_says_when_addresses_cannot_be_told_apart(make_campaign, settings):
     campaign = make_campaign(1, quality_control=True)
     settings.PUBLIC_URL = ""
