@@ -21,6 +21,6 @@ def keep_questions_with_work(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotation", "0002_campaign_study_settings")]
+    dependencies = [("annotation", "0002_tables_of_0_2_0")]
 
     operations = [migrations.RunPython(keep_questions_with_work, migrations.RunPython.noop)]

@@ -26,6 +26,6 @@ def describe_earlier_claims(apps: Apps, schema_editor: object) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotation", "0015_claims_are_judged_when_read")]
+    dependencies = [("annotation", "0006_judge_stopped_workers_again")]
 
     operations = [migrations.RunPython(describe_earlier_claims)]

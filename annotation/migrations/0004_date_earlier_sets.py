@@ -11,5 +11,5 @@ def date_sets(apps: Any, _schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotation", "0005_addresses_consent_and_lessons")]
+    dependencies = [("annotation", "0003_keep_questions_with_work")]
     operations = [migrations.RunPython(date_sets, migrations.RunPython.noop)]

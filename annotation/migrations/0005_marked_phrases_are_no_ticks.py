@@ -13,6 +13,6 @@ def drop_ticks_past_the_options(apps: Apps, schema_editor: object) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotation", "0007_questions_hold_their_options")]
+    dependencies = [("annotation", "0004_date_earlier_sets")]
 
     operations = [migrations.RunPython(drop_ticks_past_the_options)]

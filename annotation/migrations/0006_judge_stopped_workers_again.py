@@ -18,6 +18,6 @@ def mark_workers(apps: Apps, schema_editor: object) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotation", "0012_evidence_bookkeeping")]
+    dependencies = [("annotation", "0005_marked_phrases_are_no_ticks")]
 
     operations = [migrations.RunPython(mark_workers)]
