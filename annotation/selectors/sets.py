@@ -12,13 +12,18 @@ from annotation.models import Campaign, Document, PaidLink, Question, VoteSet, W
 Row = TypeVar("Row")
 
 # Every page of a worker runs one of these. `raw` takes less than half as long as `get`.
-_CAMPAIGN_AT = "SELECT * FROM annotation_campaign WHERE link = %s AND NOT deleted"
-_CAMPAIGN = "SELECT * FROM annotation_campaign WHERE id = %s AND NOT deleted"
+# Each column adds to that, so these name what the pages read; any other loads when it is used.
+_CAMPAIGN_AT = """
+    SELECT id, state, simulation, notice, guideline, consent_text, set_size, time_limit,
+        quality_control, pass_mark, built_in_lessons, dialogue_share, cases
+    FROM annotation_campaign WHERE link = %s AND NOT deleted"""
+_CAMPAIGN = _CAMPAIGN_AT.replace("WHERE link", "WHERE id")
 _STARTABLE = """
     SELECT id FROM annotation_campaign WHERE link = %s AND NOT deleted AND simulation IS NULL"""
 _PAID_LINK_AT = "SELECT * FROM annotation_paidlink WHERE token = %s"
 _SET_AT = """
-    SELECT s.*, c.link, c.guideline
+    SELECT s.id, s.campaign_id, s.worker_id, s.paid_link_id, s.question_ids, s.check_id,
+        s.price, s.shown, s.code, c.link, c.guideline
     FROM annotation_voteset s JOIN annotation_campaign c ON c.id = s.campaign_id
     WHERE s.token = %s AND NOT c.deleted"""
 _UNFINISHED = "SELECT * FROM annotation_voteset WHERE worker_id = %s AND submitted IS NULL"

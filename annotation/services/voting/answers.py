@@ -71,17 +71,20 @@ def submit_set(*, vote_set: VoteSet, answers: Sequence[Answer]) -> str:
         held_ids = json.loads(held)
         is_surplus = bool(vote_set.paid_link_id and sql.run(_LINK_USED, vote_set.paid_link_id))
         _add_votes(vote_set, answers, held_ids, is_surplus)
-        places.free_places(held_ids)
         code = new_code()
         sql.run(_FINISH_SET, code, timezone.now(), is_surplus, vote_set.id)
         # A marketplace pays for a link once.
         sql.run(_OWE, 0 if is_surplus else vote_set.price, campaign.id)
 
         voted_ids = [pk for pk in vote_set.question_ids if pk != vote_set.check_id]
-        if state in Worker.BARRED or person_id:
+        may_not_count = state in Worker.BARRED or person_id
+        if held_ids and len(held_ids) == len(voted_ids) and not may_not_count:  # the usual set
+            places.free_and_settle(campaign, held_ids)
+            return code
+        places.free_places(held_ids)
+        if may_not_count:
             review_standings(campaign, Worker.objects.get(id=vote_set.worker_id), voted_ids)
-        if len(held_ids) < len(voted_ids):  # its spares take whatever places can be freed
-            places.end_overdue_leases(campaign)
+        places.end_overdue_leases(campaign)  # so that its spares take what places there are
         if vote_set.paid_link_id and not held_ids:  # the link may have passed to someone else
             places.end_leases(campaign, VoteSet.objects.filter(paid_link=vote_set.paid_link_id))
         places.settle(campaign, voted_ids)

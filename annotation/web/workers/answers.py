@@ -5,6 +5,7 @@ Fields are named by position, which tells nothing about a question.
 
 from collections.abc import Sequence
 from functools import lru_cache
+from html import escape
 from typing import NamedTuple
 
 from django.http import QueryDict
@@ -16,13 +17,12 @@ from django.utils.translation import gettext_lazy as _
 from annotation.models import Question
 from annotation.selectors.posed import Posed
 from annotation.services.voting.answers import NO_SUCH_OPTION, OTHER_TEXT_LENGTH, Answer, fault_in
-from annotation.web.cards import Card, card_of
+from annotation.web.cards import Card, Choice, card_of
 from nlp.questions.records import UNSPECIFIED_TYPES, Kind
 
 LONGEST_MILLISECONDS = 24 * 3600 * 1000
 TYPE_LABELS = _("a person"), _("a thing"), _("a situation")
 UNANSWERED = Answer(())
-_NAME = SafeString("<name>")  # text from users is escaped, so it can never read like this
 
 
 class Field(NamedTuple):
@@ -37,10 +37,8 @@ class Field(NamedTuple):
     def html(self) -> SafeString:
         card = card_of(self.question)
         if self.answer == UNANSWERED and not self.error:
-            html = _empty_fieldset(card, get_language())
-        else:
-            html = _fieldset(card, self.answer, self.error)
-        return SafeString(html.replace(_NAME, self.name))
+            return _empty_fieldset(self.name, card, get_language())
+        return _fieldset(self.name, card, self.answer, self.error)
 
 
 def read_form(questions: Sequence[Question | Posed], data: QueryDict | None = None) -> list[Field]:
@@ -50,15 +48,36 @@ def read_form(questions: Sequence[Question | Posed], data: QueryDict | None = No
 
 
 @lru_cache(maxsize=1024)
-def _empty_fieldset(card: Card, _language: str) -> str:
-    """Render an unanswered question once, for all the workers who get it."""
-    return _fieldset(card, UNANSWERED, "")
+def _empty_fieldset(name: str, card: Card, language: str) -> SafeString:
+    """An unanswered question, from the outline that it shares with others."""
+    outline = _outline(tuple((c.kind, bool(c.person)) for c in card.choices), language)
+    html = outline.format(
+        name=name,
+        passage=card.passage,
+        prompt=escape(card.prompt),
+        labels=[escape(choice.label) for choice in card.choices],
+        people=[escape(choice.person) for choice in card.choices],
+    )
+    return SafeString(html)
 
 
-def _fieldset(card: Card, answer: Answer, error: str) -> str:
-    """Render a question, with `_NAME` where its field's name goes."""
+@lru_cache(maxsize=256)
+def _outline(options: tuple[tuple[Kind, bool], ...], _language: str) -> str:
+    """The template, rendered with `format` fields in place of a question's own texts.
+
+    Each option is its kind, and whether it names a person. Rendering every question would take a
+    twentieth of an answer's CPU.
+    """
+    choices = tuple(
+        Choice(n, kind, f"{{labels[{n}]}}", f"{{people[{n}]}}" if names_person else "")
+        for n, (kind, names_person) in enumerate(options)
+    )
+    return _fieldset("{name}", Card(SafeString("{passage}"), "{prompt}", choices), UNANSWERED, "")
+
+
+def _fieldset(name: str, card: Card, answer: Answer, error: str) -> SafeString:
     context = {
-        "name": _NAME,
+        "name": name,
         "card": card,
         "answer": answer,
         "error": error,

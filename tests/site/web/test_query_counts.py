@@ -63,7 +63,7 @@ def test_a_new_workers_set(make_campaign, size):
         "first page": 2,
         "start": 8,
         "set": 4,
-        "submit": 12,
+        "submit": 11,
         "code": 1,
     }
 
@@ -78,7 +78,7 @@ def test_a_paid_set_with_quality_control_and_a_budget(make_campaign):
         "practised": 6,
         "start again": 15,
         "set": 4,
-        "submit": 13,
+        "submit": 12,
         "code": 2,
     }
 
