@@ -67,14 +67,13 @@ class Trainings:
 
     def run_all(self) -> None:
         self.run("kwdlc", *self.from_start)
-        going_on = ["--encoder", self.models / "kwdlc", "--epochs", CROWD_EPOCHS]
+        going_on = ["--encoder", self.models / "kwdlc", "--epochs", CROWD_EPOCHS, "--soft-targets"]
         releases = {
             budget: ["--crowd", self.options.folder / f"{budget}.zip"] for budget in BUDGETS
         }
         rows = {f"crowd-{budget}": [*going_on, *data] for budget, data in releases.items()}
         for regime in ("mixed-then-expert", "mixed"):
             rows[regime] = [*self.from_start, *releases[BUDGETS[-1]], "--regime", regime]
-        rows["experts"] = [*self.from_start, "--expert", self.options.jcre3]
         with ThreadPoolExecutor(self.options.jobs) as pool:
             list(pool.map(lambda name: self.run(name, *rows[name]), rows))
 

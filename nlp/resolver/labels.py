@@ -1,15 +1,17 @@
 """Carry experts' tags and the crowd's decisions over to the built-in analyser's phrases."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from nlp.document import CASES
 from nlp.questions.records import Kind
-from nlp.resolver.candidates import COREFERENCE, FIRST_PHRASE, NULL, OUTSIDE, Candidates
+from nlp.resolver.candidates import COREFERENCE, FIRST_PHRASE, NULL, OUTSIDE, Candidates, Slot
 from nlp.resolver.experts import Annotation
 from nlp.resolver.releases import Label
 from nlp.tags import Referent
+
+_WORTH_REHEARSING = 0.05  # a candidate's probability
 
 
 class Target(NamedTuple):
@@ -81,3 +83,25 @@ def crowd_lesson(candidates: Candidates, labels: Sequence[Label], soft_targets: 
             right = frozenset().union(*(meant[index] for index in label.accepted))
             targets.append(Target(phrase, asked.case, right))
     return Lesson(candidates, targets, None)
+
+
+def with_own_answers(
+    lesson: Lesson, beliefs: Mapping[Slot, Mapping[int, float]], asked_cases: Container[str]
+) -> Lesson:
+    """Add a trained model's own beliefs about all that the campaign does not ask.
+
+    A release names only omitted arguments. A model that goes on from it alone would otherwise
+    forget the written ones, and find an omitted subject everywhere.
+    """
+    phrases = lesson.candidates.document.phrases
+    labelled = {(target.phrase, target.relation) for target in lesson.targets}
+    own = [
+        Target(phrase, case, frozenset([candidate]), probability)
+        for (phrase, case), belief in beliefs.items()
+        if (phrase, case) not in labelled
+        and not (case in asked_cases and case in phrases[phrase].omitted)
+        for candidate, probability in belief.items()
+        if probability > _WORTH_REHEARSING
+    ]
+    predicates = frozenset(phrase for phrase, _ in labelled | beliefs.keys())
+    return Lesson(lesson.candidates, lesson.targets + own, predicates)

@@ -85,7 +85,7 @@ class Resolver:
     def resolve(self, documents: Sequence[Candidates]) -> list[list[Argument]]:
         """Each analysed document's arguments, in the order of their predicates."""
         asked = [self._asked(document) for document in documents] if self.only_omitted else None
-        beliefs = self._beliefs(documents, asked)
+        beliefs = self.beliefs(documents, asked)
         return [
             _arguments(document, beliefs[index], asked[index] if asked else None)
             for index, document in enumerate(documents)
@@ -132,7 +132,7 @@ class Resolver:
                 }
                 for found in documents
             ]
-            beliefs = self._beliefs(documents, [set(own.values()) for own in slots])
+            beliefs = self.beliefs(documents, [set(own.values()) for own in slots])
             for found, own, believed in zip(documents, slots, beliefs, strict=True):
                 for index, slot in own.items():
                     masses = [
@@ -141,7 +141,7 @@ class Resolver:
                     ]
                     yield index, [mass / (sum(masses) or 1) for mass in masses]
 
-    def _beliefs(
+    def beliefs(
         self, documents: Sequence[Candidates], asked: Sequence[Container[Slot]] | None
     ) -> list[dict[Slot, Belief]]:
         """Each document's beliefs about the slots that are asked, or else about its predicates."""

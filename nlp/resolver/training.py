@@ -13,6 +13,7 @@ from nlp.document import CASES, RawDocument
 from nlp.resolver.cards import Card, Scores, folder_of, read_card
 from nlp.resolver.distillation import Teacher, sample_texts, unlabelled_examples
 from nlp.resolver.evaluation import score_resolver
+from nlp.resolver.labels import with_own_answers
 from nlp.resolver.loss import Example, loss_of, make_examples
 from nlp.resolver.material import Material, gather
 from nlp.resolver.network import Network, batches
@@ -96,6 +97,8 @@ def _train(
     checkpoint: Path,
     progress: Report,
 ) -> Card:
+    if earlier and not earlier.only_omitted and not material.expert:
+        material = _rehearsed(material, Resolver(network, earlier.cases, only_omitted=False))
     windower = network.windower()
     from_experts, from_crowd = (
         [example for lesson in lessons for example in make_examples(lesson, windower)]
@@ -161,6 +164,16 @@ def _train(
         analyser=fingerprint(),
         device=device_name(),
     )
+
+
+def _rehearsed(material: Material, resolver: Resolver) -> Material:
+    """The material, with what the resolver already knows about the crowd's documents."""
+    cases = {label.question.case for label in material.crowd_labels}
+    lessons = []
+    for lesson in material.crowd:
+        (beliefs,) = resolver.beliefs([lesson.candidates], None)
+        lessons.append(with_own_answers(lesson, beliefs, cases))
+    return material._replace(crowd=lessons)
 
 
 def _suitable_batch_tokens(examples: Sequence[Example], epochs: int) -> int:

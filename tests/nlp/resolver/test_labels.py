@@ -4,7 +4,7 @@ from nlp.document import RawDocument, Tag
 from nlp.questions.records import Kind, Option, Span
 from nlp.resolver.candidates import FIRST_PHRASE, NULL, OUTSIDE, find_candidates
 from nlp.resolver.experts import Annotation
-from nlp.resolver.labels import Target, crowd_lesson, expert_lesson
+from nlp.resolver.labels import Lesson, Target, crowd_lesson, expert_lesson, with_own_answers
 from nlp.resolver.records import Argument, Asked
 from nlp.resolver.releases import Label
 from nlp.resolver.scoring import score_arguments, score_labels
@@ -55,6 +55,15 @@ def test_the_crowd_teaches_only_what_it_was_asked(candidates):
         author._replace(weight=0.75),
     ]
     assert crowd_lesson(candidates, [label._replace(source="reviewer")], True).targets == [author]
+
+
+def test_a_model_rehearses_only_what_the_campaign_does_not_ask(candidates):
+    label, me = Target(HEAVY, "ガ", BOOKS), FIRST_PHRASE + ME
+    slots = [(BOUGHT, "ガ"), (HEAVY, "ガ"), (READ, "ガ"), (READ, "ニ")]
+    beliefs = {slot: {me: 0.99, NULL: 0.01} for slot in slots}
+    lesson = with_own_answers(Lesson(candidates, [label], None), beliefs, {"ガ"})
+    assert lesson.predicates == {BOUGHT, HEAVY, READ}
+    assert lesson.targets == [label, *(Target(*slots[i], frozenset({me}), 0.99) for i in (0, 3))]
 
 
 def test_scores_count_any_mention_and_sort_by_link(candidates, annotation):
