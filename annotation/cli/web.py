@@ -5,7 +5,7 @@ import socket
 
 import typer
 
-from annotation.web import server
+from annotation.config import server
 
 app = typer.Typer(add_completion=False)
 

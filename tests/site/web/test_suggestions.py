@@ -222,7 +222,9 @@ def test_a_simulated_assisted_campaign_runs_from_the_site(make_campaign, manager
 
 @pytest.mark.parametrize(("length", "fits"), [(10_000, True), (10_001, False)])
 def test_a_line_break_counts_once_and_a_long_text_is_refused_in_words(manager_client, length, fits):
-    page = manager_client.post(reverse("resolve"), {"text": "本" + "\r\n" * (length - 2) + "本"}).text
+    page = manager_client.post(
+        reverse("resolve"), {"text": "本" + "\r\n" * (length - 2) + "本"}
+    ).text
     assert ("This text has 10001 characters" not in page) == fits
     assert "maxlength" not in page
 
