@@ -34,8 +34,9 @@ _MARK = re.compile(
 )
 _ENDS_POLITELY = re.compile(rf"{_POLITE_END}[ぁぇぉっー〜～]*\Z")
 _ENDS_PLAINLY = re.compile(r"(?:[すただいるねよなうんぁー〜～…っかわぞ]|けど|[っしん][てで])\Z")
-_TRAILS_OFF = re.compile(
-    r"(?:[っしいれきめべえ一-鿿]た|[んの]だ|ない|たい|[てでいすく一-鿿]る|[一-鿿][うくすつむぶ]|[だたるいか][ねよな]|けど)[ぁぇー]*\Z"
+# After these, … is a pause within a sentence: a particle, a filler, or a word that opens one.
+_HESITATES = re.compile(
+    r"(?:[はがをにのとへもやてで]|[^ぁ-ヿ一-鿿々]|まあ|なんか|ただ|しかし|[私僕俺]|(?<![ぁ-ヿ一-鿿])[ぁ-ゟ]?)[ぁぇーっ]*\Z"
 )
 ENDS_SENTENCE = re.compile(rf"(?:{_POLITE_END}|である|{DECORATION})\Z")
 _ENDS_MIDWAY = re.compile(
@@ -122,7 +123,7 @@ def _stops_sentence(text: str, mark: re.Match[str]) -> bool:
         return True
     before = text[max(start - 8, 0) : start].rstrip(" \u3000")
     if mark.lastgroup == "ellipsis":
-        return bool(_ENDS_POLITELY.search(before) or _TRAILS_OFF.search(before))
+        return not _HESITATES.search(before)
     # An emoji may stand for a noun, or adorn one; a face or a laugh follows what was said.
     is_emoji = re.fullmatch(f"[{EMOJI}\ufe0f\u200d]+", mark[0])
     return bool(_ENDS_PLAINLY.search(before) if is_emoji else _JAPANESE.match(before[-1:]))

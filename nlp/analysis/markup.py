@@ -13,6 +13,7 @@ _INLINE_TAGS = (
     "a|b|i|u|s|em|strong|span|font|img|small|big|sub|sup|code|pre|del|ins|mark|ruby|rb|r[tp]|wbr"
     "|tbody|thead|center|figure|figcaption|html|body"
 )
+_CITATION = r"[\[［]\d{1,3}(?:[,，-] ?\d{1,3})*[\]］](?!\()"
 _ATTRIBUTES = r"(?:\s[^<>]{0,2000})?/?>"
 
 # Where a pattern has a group, that part of it stays in sight.
@@ -32,7 +33,8 @@ _MARKUP = re.compile(
             r"\[\[rb: ?([^>\n]{1,30}?) ?>[^\]\n]{1,60}\]\]",
             # An age or a time zone, which would come between a noun and its particle.
             rf"(?<=[{_KANJI}ぁ-ヿ])[（(](?:\d\d[歳才]?|\d{{1,3}}[歳才]|(?:UTC|GMT|JST)[-+\d:]*)[）)]",
-            r"(?<=[ぁ-ヿ一-鿿])[\[［]\d{1,3}(?:[,，-] ?\d{1,3})*[\]］](?!\()",  # a citation
+            # A citation, unless it stands for a noun, as in 「[4]は…」.
+            rf"(?<=[\w%％)）」』\]］]){_CITATION}|{_CITATION}(?![はがのをでにもとや])",
             # HTML.
             r"<r[tp]>[^<>]*</r[tp]>|<!--(?s:.{0,2000}?)-->",
             rf"(?i:</?(?:{_BLOCK_TAGS}|{_INLINE_TAGS}){_ATTRIBUTES})",

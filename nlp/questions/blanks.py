@@ -41,10 +41,24 @@ def place_blank(phrases: Sequence[Phrase], predicate: Predicate, case: str) -> i
             break
         first = start
     while first > lowest and is_one_word(phrases[first - 1], phrases[first]):
+        if first > 1 and _ends_clause(*phrases[first - 2 : first + 1]):
+            break
         first -= 1
     morphemes = [m for phrase in phrases[first : predicate.first] for m in phrase.morphemes]
     morphemes += predicate.morphemes
     return morphemes[skip_marks(morphemes)].start
+
+
+def _ends_clause(before: Phrase, phrase: Phrase, following: Phrase) -> bool:
+    """Whether a verb's stem ends a clause, as in レースを終え銅メダルを, and starts no compound."""
+    word = following.morphemes[0]
+    return (
+        before.morphemes[-1].surface in ("を", "に")
+        and phrase.morphemes[-1].pos == "動詞"
+        and word.pos == "名詞"
+        and len(word.surface) + len(following.morphemes) > 2
+        and not "ぁ" <= word.surface[0] <= "ん"
+    )
 
 
 def _comes_before(
@@ -54,6 +68,8 @@ def _comes_before(
     phrase = dependent[-1]
     words = [m for m in phrase.morphemes if m.pos != "特殊"] or phrase.morphemes
     last = words[-1]
+    if last.surface == "です":  # 特にないです、よろしく
+        return False
     if _modifies_noun(last) or (phrase.link != "D" and not any(map(_is_verb, words))):
         return True
     if phrase.morphemes[-1].subpos == "読点" or words[0].subpos == "副詞的名詞":

@@ -25,7 +25,7 @@ MOST_PHRASES = 14
 LOWEST_SCORE, SCORE_STEP = -8.2, 0.25
 # A predicate is an odd option, and is offered only when it may well be right. Less is asked of it
 # as the subject of a state in prose (残念だ, ためだ), where it at least reads naturally.
-LOWEST_EVENT_SCORE, LOWEST_EVENT_SCORE_OF_STATE = -2.7, -5.5
+LOWEST_EVENT_SCORE, LOWEST_EVENT_SCORE_OF_STATE = -2.7, -6.5
 _NEAREST_NOUNS = 80  # to either side; bounds the work in a sentence of any length
 
 

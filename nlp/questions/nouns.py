@@ -14,6 +14,7 @@ _NOUN_SUBPOS |= {"名詞形態指示詞"}
 _AFTER_NOUN = {"が", "を", "の", "は", "も", "や", "に", "と", "です", "だ", "な"}
 # Tagged as nouns or suffixes, but read as particles and marks.
 _NOT_PART_OF_NOUN = {"等", "など", "以外", "ごと", "．"}
+_NOT_PART_OF_NOUN |= {"とか", "かな", "ない", "いい", "もん", "ほど", "ずつ"}
 # These mean little without the word before them.
 _LIGHT_NOUNS = {
     "こと",
@@ -34,14 +35,27 @@ _NAMES_NOTHING = re.compile(
     "|氏|さん|さま|くん|ちゃん"
     # What the dictionary makes of endings and sounds.
     "|[ぁ-ゟー〜～]|[ぁ-ゟ]{0,2}[ぁぃぅぇぉっー〜～]+|[ぁぃぅぇぉっゃゅょんー].*"
-    "|かな|かも|いう|よる|ない|よい|いい"
+    "|かな|かも|いう|よる|よい|なんか|あらら?|せっかく|中々|尚|ちゃ"
+    "|.*(?:ない|いい|いいん|ません|ちゃうし|[しせり]たい|[きて]ちゃ)"
 )
+# What follows a word that is no noun after all.
+_AFTER_NO_NOUN = re.compile(
+    "的|(?<=[さり])そう|っと|(?<=ッ)[とて]"  # 基本的, 良さそう, ツルっと
+    "|(?<=もの)(?:ね|の[、，])|(?<=[でま]すし)[ね、。]|(?<=敵)わ|(?<=完)食"
+    "|(?:(?<=お決まり)|(?<=ご存[じ知])|(?<=お[持済あ][ちみり]))で"
+)
+# Conversation is full of these, and never makes them the subject of another predicate.
+_EMPTY_IN_SPEECH = {"こと", "度", "一番", "いうの", "いうこと"}
+_CITATION = re.compile(r"(?<=[\[［])\d+[\]］]")
+_NUMBER_IN_NAME = re.compile(r"第?\d+号")  # 台風14号
 # In 委員長（カナダ）が, the particle is the first noun's.
 _ASIDE = re.compile(r"[」』]?[（(][^（）()]{1,40}[）)](?P<particles>[がはもをにのとでへ]{0,2})")
-_DATE = re.compile(r"(?:[\d年月日時分秒:：/()（）火水木金土曜]|午[前後]|平成|令和|更新|配信|投稿)+")
-_UNIT = re.compile(
-    "[℃\u3300-\u3357\u3380-\u33df]"
-)  # ㎝ and ㌔, which the dictionary takes for marks
+_DATE = re.compile(
+    r"(?:[\d年月日時分秒:：/()（）火水木金土曜 　]|午[前後]|平成|令和|更新|配信|投稿)+"
+)
+_LONGEST_DATE = 40
+# ㎝ and ㌔, which the dictionary takes for marks.
+_UNIT = re.compile("[℃\u3300-\u3357\u3380-\u33df]")
 _KATAKANA = re.compile("[ァ-ヿ]+")
 _PROPER_NOUNS = {"人名", "地名", "組織名", "固有名詞"}
 _ADVERBIAL = {"時相名詞", "副詞的名詞", "形式名詞", "名詞形態指示詞", "名詞性名詞助数辞"}
@@ -60,6 +74,8 @@ _ACTIONS = {
     "到着",
     "搭載",
 }
+# A compound that ends in one of these is about the noun before it wherever it stands: 会員専用の.
+_RELATIONS = {"専用", "中心", "発行", "主催", "無料", "限定"}
 # These stand before another noun without making a compound of it.
 _PRONOUNS = {
     "私",
@@ -99,7 +115,7 @@ def find_nouns(document: Document) -> list[Noun]:
             nouns += _event(document, first, end)
             continue
         start, modifier = noun.start, phrases[before].morphemes[0]
-        if nouns and _continues(nouns[-1], start, phrases[first].morphemes[0]):
+        if nouns and _continues(document.text, nouns[-1], start, phrases[first].morphemes[0]):
             start = nouns.pop().start
         elif noun.wording in _LIGHT_NOUNS and first and phrases[first - 1].parent == first:
             is_free = not (nouns and nouns[-1].end > modifier.start)
@@ -115,7 +131,7 @@ def _noun(document: Document, first: int, end: int) -> Noun | None:
     phrases, text, found = document.phrases, document.text, _find_head(document.phrases, first, end)
     if not found or (marker := _marker(phrases[found[0]].morphemes[found[1] + 1 :])) == "動詞":
         return None
-    index, position = found if marker else _before_action(phrases, first, found)
+    index, position = _main_noun(phrases, first, found, marker)
     phrase, start = phrases[index], phrases[first].start
     head = phrase.morphemes[position]
     if aside := _ASIDE.match(text, head.end):
@@ -135,11 +151,15 @@ def _starts_noun(phrase: Phrase) -> bool:
     return phrase.starts_bunsetsu or phrase.morphemes[0].surface == "（"
 
 
-def _before_action(phrases: Sequence[Phrase], first: int, head: tuple[int, int]) -> tuple[int, int]:
-    """The head, or the noun before it in a sentence that ends as headlines do: 仙台店オープン。"""
+def _main_noun(
+    phrases: Sequence[Phrase], first: int, head: tuple[int, int], marker: str
+) -> tuple[int, int]:
+    """The head, or the noun before it of which it says something: 仙台店オープン。"""
     index, position = head
     phrase = phrases[index]
-    if phrase.parent is None and phrase.morphemes[position].lemma in _ACTIONS:
+    lemma = phrase.morphemes[position].lemma
+    ends_headline = not marker and phrase.parent is None and lemma in _ACTIONS
+    if ends_headline or (lemma in _RELATIONS and marker not in ("が", "は", "を")):
         return _find_head(phrases, first, index) or head
     return head
 
@@ -166,12 +186,12 @@ def _wording(document: Document, start: int, end: int) -> str:
     return "".join(document.text[start:end].split())
 
 
-def _continues(noun: Noun, start: int, word: Morpheme) -> bool:
+def _continues(text: str, noun: Noun, start: int, word: Morpheme) -> bool:
     """Whether a bunsetsu that starts with this word goes on with a name that the parse divided."""
     if noun.is_event or not noun.end == start == word.start:
         return False
     head = noun.head
-    if word.pos == "接尾辞" or head.subpos == "数詞":
+    if word.pos == "接尾辞" or head.subpos == "数詞" or _NUMBER_IN_NAME.match(text, start):
         return True
     if word.subpos in ("数詞", "時相名詞"):  # 3月11日午前 is one, but 女子4人 need not be
         return head.subpos in ("名詞性名詞助数辞", "時相名詞") or "Ａ" <= head.surface[-1] <= "ｚ"
@@ -188,13 +208,24 @@ def _may_be_part(word: Morpheme) -> bool:
 
 
 def _names_something(document: Document, noun: Noun) -> bool:
-    """Whether it is no connective, ending (ー), bare suffix (氏), stem (基本的) or dateline."""
+    """Whether it is no connective, ending (ー), bare suffix (氏), stem, citation or dateline."""
     if noun.is_event:
         return True
-    wording = noun.wording
-    if _NAMES_NOTHING.fullmatch(wording) or document.text.startswith("的", noun.end):
-        return False
-    return not (noun.end <= document.title_end and _DATE.fullmatch(wording))
+    text, wording = document.text, noun.wording
+    return not (
+        _NAMES_NOTHING.fullmatch(wording)
+        or _AFTER_NO_NOUN.match(text, noun.end)
+        or _CITATION.match(text, noun.start)
+        or (document.turns and wording in _EMPTY_IN_SPEECH)
+        or (_DATE.fullmatch(wording) and _is_dateline(document, noun))
+    )
+
+
+def _is_dateline(document: Document, date: Noun) -> bool:
+    """Whether a date is in the title, or has a line to itself."""
+    before = document.text[max(date.start - _LONGEST_DATE, 0) : date.start + 1].splitlines()[-1]
+    after = document.text[date.start + 1 : date.end + _LONGEST_DATE].splitlines()[:1]
+    return date.end <= document.title_end or bool(_DATE.fullmatch("".join([before, *after])))
 
 
 def acts_as_noun(phrase: Phrase, position: int) -> bool:
@@ -250,11 +281,15 @@ def _compound_start(phrases: Sequence[Phrase], head: Morpheme) -> int:
         for morpheme in phrase.morphemes:
             if morpheme is head:
                 break
-            if morpheme.subpos in _BREAKS_COMPOUND or morpheme.pos == "助詞":
+            if _breaks_compound(morpheme):
                 start = None
             elif start is None and morpheme.pos != "特殊":
                 start = morpheme.start
     return head.start if start is None else start
+
+
+def _breaks_compound(word: Morpheme) -> bool:
+    return word.subpos in _BREAKS_COMPOUND or word.pos == "助詞" or word.surface[0] in "…‥"
 
 
 def _marker(following: Sequence[Morpheme]) -> str:

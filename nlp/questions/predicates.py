@@ -28,9 +28,15 @@ _SET_PHRASE = re.compile(
     r"|(?<=に)(?:よ(?:ると|れば|りますと)|せよ|しろ|(?:わた|渡|亘)って(?![いきく]))|(?<=とは)(?:いえ|言え)(?![なまるずば])"
     r"|(?<=との)こと|(?:本当|ほんと|確か|たしか)に(?![ぁ-ヿ一-鿿])|うわ[あぁー]"
     r"|(?<=そう)(?:いえ|言え)ば|そう(?:いえば|言えば|しましたら|したら)"
+    r"|(?<=以下)同[様じ]|(?<=[にと])(?:次いで|対し)|ませ(?![ぁ-ん])"
 )
-# Experts give thanks a subject, and so do we in prose. In a dialogue there are too many to pay for.
-_THANKS = re.compile("ありがとう|有り?難う")
+# Thanks, assent and hedges. Experts give some a subject, and so do we in prose. In a dialogue there
+# are too many to pay for.
+_SET_IN_SPEECH = re.compile(
+    r"ありがとう|有り?難う|そうそう|せっかく(?:な|だ|です)|(?<=と)(?:いう|言う)か|(?<=と)(?:いえ|言え)ば"
+    r"|(?<![ぁ-ヿ一-鿿])(?:(?:そう(?:な[んの]|だったん)?|本当|ほんと)(?:です(?!と)|でした|だ[ねよな])"
+    r"|です|でしょ|だよ|(?:でき|出来)(?:れば|たら))"
+)
 _AT_PLACE = re.compile(r"(?<!都)[市県沖]で\Z")  # the dictionary takes this で for the copula
 # These say nothing without the phrase before them: 対象とする, 気をつける.
 _LIGHT_VERBS = {"する", "なる"}
@@ -46,6 +52,7 @@ _NAMING = {
     "名詞性名詞接尾辞",
     "名詞性述語接尾辞",
 }
+_OF_EXISTENCE = {"ある", "ない", "ござる", "ございます", "いかが", "いかがだ"}
 _DOUBTFUL, _FARTHEST_TOPIC = 0.2, 40
 _LONGEST_COMPOUND = 8  # phrases to either side
 
@@ -96,6 +103,8 @@ def has_topic_as_subject(phrases: Sequence[Phrase], index: int) -> bool:
 
     Few things act in the corpora, so in 新製品は軽さを重視している it looks for a person.
     """
+    if _says_topic_exists(phrases, index):
+        return True
     if phrases[index].estimate("ガ").doubt < _DOUBTFUL:
         return False
     particles = set()
@@ -104,6 +113,17 @@ def has_topic_as_subject(phrases: Sequence[Phrase], index: int) -> bool:
         if child.parent == index and len(words) > 1 and words[-2].subpos in _NAMING:
             particles.add(words[-1].surface)
     return particles >= {"は", "を"}
+
+
+def _says_topic_exists(phrases: Sequence[Phrase], index: int) -> bool:
+    """Whether ある or いかが comes right after its subject: 時代とかありますか."""
+    phrase = phrases[index]
+    if not (index and phrase.estimates and phrase.morphemes[0].lemma in _OF_EXISTENCE):
+        return False
+    before = phrases[index - 1]
+    words = before.morphemes
+    is_topic = len(words) > 1 and words[-1].surface in ("は", "も", "とか", "って")
+    return before.parent == index and is_topic and words[-2].pos in ("名詞", "接尾辞")
 
 
 def _is_noun(document: Document, predicate: Predicate) -> bool:
@@ -130,8 +150,8 @@ def _is_adverb(phrases: Sequence[Phrase], index: int) -> bool:
 
 def is_set_phrase(document: Document, start: int) -> bool:
     """Whether the words from this offset look like a predicate but have no subject to name."""
-    is_thanks = bool(document.turns and _THANKS.match(document.text, start))
-    return is_thanks or bool(_SET_PHRASE.match(document.text, start))
+    is_spoken = bool(document.turns and _SET_IN_SPEECH.match(document.text, start))
+    return is_spoken or bool(_SET_PHRASE.match(document.text, start))
 
 
 def is_state(phrase: Phrase) -> bool:

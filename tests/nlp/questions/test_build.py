@@ -250,6 +250,12 @@ def test_the_blank_splits_no_word_that_the_parse_divides(marked):
         ("山田議長(75)と鈴木委員長（札幌）が来た。すぐ*帰った。", ["山田議長", "鈴木委員長"]),
         ("2024年4月1日(月)\n兄が来た[3]．すぐ*帰った．", ["兄"]),
         ("毎晩｜船頭《せんどう》が幅58㎝を測る。すぐ*帰った。", ["船頭", "幅58㎝"]),
+        ("[4]は手法を示す。BERT[6]を使う。すぐ*試した。", ["手法", "BERT"]),
+        ("兄が来た。\n3月7日（火）\nすぐ*帰った。", ["兄"]),
+        ("外は雨…傘を買った。すぐ*差した。", ["外", "雨", "傘"]),
+        ("台風14号が来たものの、すぐ*去った。", ["台風14号"]),
+        ("何かご趣味は？ツルっと*食べた。", ["何", "ご趣味"]),
+        ("おもちゃを拾った。すぐ*洗った。", ["おもちゃ"]),
         ("いい店ですねぇ。基本的に毎週*行きます。", ["店"]),
     ],
 )
@@ -283,3 +289,21 @@ def test_knp_output_gives_the_expected_questions(outside_data):
     questions = build_questions(document)
     assert [q.wording for q in questions] == ["食べさせにくい", "作り方をして欲しい"]
     assert_sound(document, questions)
+
+
+@pytest.mark.parametrize(
+    "reply", ["そうですね。", "そうなんですか！", "ですよね！", "本当ですね。", "できればそれで。"]
+)
+def test_assent_in_a_dialogue_gets_no_question(reply):
+    [document] = analyse([RawDocument("d", *write_turns([("A", "行きました。"), ("B", reply)]))])
+    assert [question.wording for question in build_questions(document)] == ["行きました"]
+
+
+def test_the_subject_just_before_a_verb_of_existence_is_not_asked_for():
+    questions = build_questions(analysed("行ってみたい時代とかありますか？"))
+    assert [question.wording for question in questions] == ["行ってみたい"]
+
+
+def test_the_blank_stays_out_of_a_clause_that_ends_in_a_stem():
+    text, question = asked_at("レースを終え銅メダル獲得を*決めた。")
+    assert text[: question.blank] == "レースを終え"
