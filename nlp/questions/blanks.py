@@ -41,7 +41,7 @@ def place_blank(phrases: Sequence[Phrase], predicate: Predicate, case: str) -> i
             break
         first = start
     while first > lowest and is_one_word(phrases[first - 1], phrases[first]):
-        if first > 1 and _ends_clause(*phrases[first - 2 : first + 1]):
+        if first > 1 and _ends_clause(phrases, first - 1):
             break
         first -= 1
     morphemes = [m for phrase in phrases[first : predicate.first] for m in phrase.morphemes]
@@ -49,15 +49,14 @@ def place_blank(phrases: Sequence[Phrase], predicate: Predicate, case: str) -> i
     return morphemes[skip_marks(morphemes)].start
 
 
-def _ends_clause(before: Phrase, phrase: Phrase, following: Phrase) -> bool:
+def _ends_clause(phrases: Sequence[Phrase], index: int) -> bool:
     """Whether a verb's stem ends a clause, as in レースを終え銅メダルを, and starts no compound."""
-    word = following.morphemes[0]
+    before, phrase, following = phrases[index - 1 : index + 2]
     return (
         before.morphemes[-1].surface in ("を", "に")
         and phrase.morphemes[-1].pos == "動詞"
-        and word.pos == "名詞"
-        and len(word.surface) + len(following.morphemes) > 2
-        and not "ぁ" <= word.surface[0] <= "ん"
+        and following.morphemes[0].pos == "名詞"
+        and phrase.parent != index + 1
     )
 
 

@@ -121,9 +121,9 @@ def _says_topic_exists(phrases: Sequence[Phrase], index: int) -> bool:
     if not (index and phrase.estimates and phrase.morphemes[0].lemma in _OF_EXISTENCE):
         return False
     before = phrases[index - 1]
-    words = before.morphemes
-    is_topic = len(words) > 1 and words[-1].surface in ("は", "も", "とか", "って")
-    return before.parent == index and is_topic and words[-2].pos in ("名詞", "接尾辞")
+    particles = "".join(m.surface for m in before.morphemes if m.pos == "助詞")
+    is_noun = before.morphemes[0].pos in ("名詞", "接頭辞")
+    return before.parent == index and is_noun and particles in ("は", "も", "とか", "って")
 
 
 def _is_noun(document: Document, predicate: Predicate) -> bool:

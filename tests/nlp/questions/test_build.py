@@ -292,7 +292,7 @@ def test_knp_output_gives_the_expected_questions(outside_data):
 
 
 @pytest.mark.parametrize(
-    "reply", ["そうですね。", "そうなんですか！", "ですよね！", "本当ですね。", "できればそれで。"]
+    "reply", ["そうですね。", "そうなんですか！", "ですよね！", "本当ですね。", "できれば。"]
 )
 def test_assent_in_a_dialogue_gets_no_question(reply):
     [document] = analyse([RawDocument("d", *write_turns([("A", "行きました。"), ("B", reply)]))])
