@@ -72,8 +72,7 @@ class Trainings:
             budget: ["--crowd", self.options.folder / f"{budget}.zip"] for budget in BUDGETS
         }
         rows = {f"crowd-{budget}": [*going_on, *data] for budget, data in releases.items()}
-        for regime in ("mixed-then-expert", "mixed"):
-            rows[regime] = [*self.from_start, *releases[BUDGETS[-1]], "--regime", regime]
+        rows["together"] = [*self.from_start, *releases[BUDGETS[-1]]]
         with ThreadPoolExecutor(self.options.jobs) as pool:
             list(pool.map(lambda name: self.run(name, *rows[name]), rows))
 
