@@ -104,7 +104,7 @@ def test_a_model_learns_a_release_and_answers_while_another_training_is_interrup
         prediction = predictions.ask(model=model, user=researcher, text=text)
         until(prediction, lambda: prediction.results)
         assert prediction.results[-1]["argument"] == {"kind": "reader"}
-        assert "You (the reader)" in browser.get(page.request["PATH_INFO"]).text
+        assert "読者" in browser.get(page.request["PATH_INFO"]).text
         for other in [*queued, long]:
             trainings.cancel_training(model=other, user=researcher)
     finally:

@@ -159,6 +159,7 @@ def test_an_interrupted_command_leaves_nothing_for_the_next_import(
 ):
     (tmp_path / "a.knp").write_text(knp_corpus(3))
     (tmp_path / "b.txt").write_text("本を読んだ。")
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job's is to ignore it
     with monkeypatch.context() as patch:
         patch.setattr(imports, "stock_checks", lambda _: os.kill(os.getpid(), number))
         stopped = run("import", campaign.name, tmp_path / "a.knp")
