@@ -55,9 +55,9 @@ def test_the_review_queue_by_keyboard_and_the_simulated_sample(site, new_page):
         """passage => {
             const [first, second] = passage.querySelectorAll(".phrase");
             getSelection().setBaseAndExtent(first.firstChild, 0, second.firstChild, 1);
-            passage.dispatchEvent(new Event("pointerup"));
         }"""
     )
+    expect(page.locator("[data-kind=other]")).to_be_checked()
     page.keyboard.press("Enter")
     expect(page.get_by_text("Nothing waits for review")).to_be_visible()
     records = map(json.loads, site.run("campaign", "export", "test").splitlines())

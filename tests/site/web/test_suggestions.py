@@ -77,8 +77,10 @@ def test_a_file_is_read_by_a_job_that_counts_what_it_passes_over(make_campaign, 
     assert "Choose a name" in manager_client.post(url, again).text
     add(campaign, "not a table of suggestions")
     assert "llm.csv:1: No header was found" in manager_client.get(url).text
+    unread = SuggestionSet.objects.latest("id").path
+    assert unread.exists()
     deletion.delete_campaign(campaign=campaign)
-    assert not list(stored.path.parent.iterdir())
+    assert not unread.exists()
 
 
 def test_the_quality_page_and_review_show_where_a_model_and_the_crowd_differ(
