@@ -1,7 +1,7 @@
 """Running plain SQL, on SQLite and PostgreSQL alike.
 
 It is for the few statements of a set that the ORM takes several times longer to build than the
-database takes to run. docs/architecture.md lists them.
+database takes to run. docs/architecture.md has the figures.
 """
 
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Model
 
 
 def run(statement: str, *values: object) -> list[tuple[Any, ...]]:
@@ -42,3 +43,13 @@ def run_each(statement: str, rows: Sequence[Sequence[Any]]) -> None:
             # in the client with either psycopg, so several statements can go together.
             values = [value for row in rows for value in row]
             cursor.execute(";".join([statement] * len(rows)), values)
+
+
+def refresh_statistics(model: type[Model]) -> None:
+    """Tell PostgreSQL's planner about a table's new rows now, and not in a minute or so.
+
+    Until it knows, it sorts all of a campaign's questions for each set.
+    """
+    connection = connections[DEFAULT_DB_ALIAS]
+    if connection.vendor == "postgresql":
+        run(f"ANALYZE {connection.ops.quote_name(model._meta.db_table)}")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Max, QuerySet
 
-from annotation.models import Campaign, Document, Job, Question, Upload
+from annotation.models import Campaign, Document, Job, Question, Upload, sql
 from annotation.models.tokens import digest
 from annotation.selectors.tallies import Facts, answer_as_check, first_quota
 from annotation.selectors.uploads import sources_of
@@ -63,6 +63,7 @@ def run_import(job: Job) -> None:
             set_state(campaign=campaign, user=None, state=Campaign.State.OPEN)
             if campaign.simulation:
                 lifecycle.queue(campaign=campaign, kind=Job.Kind.SIMULATE)
+    sql.refresh_statistics(Question)
 
 
 def _discard_unfinished(job: Job) -> None:
