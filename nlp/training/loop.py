@@ -43,7 +43,7 @@ def fit(
 ) -> list[Point]:
     """Train on each epoch's batches, from the checkpoint if its file exists, and give the curves.
 
-    `progress` hears of every step. A resumed training ends with the weights of an unbroken one.
+    `progress` hears of every step. On a CPU, a resumed training ends just as an unbroken one.
     """
     optimiser = torch.optim.AdamW([{"params": group.weights} for group in groups], fused=True)
     first, curve, losses = checkpoint.restore(optimiser) if checkpoint else Position(0, [], [])

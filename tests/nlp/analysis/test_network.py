@@ -8,6 +8,7 @@ from nlp.analysis.training.examples import unlabelled_examples
 from nlp.analysis.training.models import Parser, Sizes
 from nlp.analysis.training.recipe import count_features
 from nlp.document import CASES, RawDocument
+from nlp.training.hardware import device
 
 EXAMPLES = unlabelled_examples(
     [RawDocument("d", "犬と猫が庭で長い間遊んでいた。見た。本を読んで、寝た。")]
@@ -21,7 +22,7 @@ def parser():
     parser = Parser(*count_features(EXAMPLES * 3), Sizes(12, 8, 6, 10, 9), dropout=0.5).eval()
     for weights in parser.parameters():
         torch.nn.init.normal_(weights, std=0.3)
-    return parser
+    return parser.to(device())
 
 
 def embedded_by(network):

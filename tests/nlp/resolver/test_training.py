@@ -9,6 +9,7 @@ from nlp.resolver.material import gather
 from nlp.resolver.settings import Regime, Settings
 from nlp.resolver.trained import Resolver
 from nlp.resolver.training import train
+from nlp.training.hardware import is_gpu
 from nlp.training.progress import Cancelled
 from tests.nlp.tiny_models import quick_settings, stories, story, write_encoder, write_release
 
@@ -94,8 +95,9 @@ def test_a_cancelled_training_resumes_to_the_same_model(encoder, corpus, model, 
         train(settings._replace(coreference=False), out=tmp_path, expert=[corpus], resume=True)
     train(settings, out=tmp_path, expert=[corpus], resume=True, progress=steps.append)
     assert steps[0].step == 21
-    for name in ("model.safetensors", "scorer.safetensors", "darega.json"):
-        assert (tmp_path / name).read_bytes() == (model / name).read_bytes()
+    if not is_gpu():  # whose kernels do not add up in a fixed order
+        for name in ("model.safetensors", "scorer.safetensors", "darega.json"):
+            assert (tmp_path / name).read_bytes() == (model / name).read_bytes()
 
 
 @pytest.mark.parametrize("resume", [False, True])
