@@ -4,6 +4,8 @@ import random
 from collections.abc import Collection
 from typing import NamedTuple
 
+from django.db import connection
+
 from annotation.models import Campaign, Vote, Worker, sql
 from annotation.models.votes import limits_addresses
 from nlp.aggregation.screening import Opinion
@@ -13,12 +15,14 @@ CHECKS_IN_USE = 10  # few enough that each is met often, and a bad one is soon r
 CHECKS_SEARCHED = 50
 LATEST_TRIALS = 100
 
+# Newer releases of SQLite would take the index of all the campaign's questions.
+_INDEX_HINT = "INDEXED BY checks" if connection.vendor == "sqlite" else ""
 # Every set runs these, and the ORM takes several times as long to build them as they take to run.
 # The last condition repeats that of the index `checks`, so that the database can use it.
-OLDEST_CHECKS = """
+OLDEST_CHECKS = f"""
     SELECT q.id, q.document_id, q.blank, q.hidden_end,
         NOT EXISTS (SELECT 1 FROM annotation_vote WHERE question_id = q.id AND worker_id = %s)
-    FROM annotation_question q
+    FROM annotation_question q {_INDEX_HINT}
     WHERE q.campaign_id = %s AND (
         SELECT u.ready AND NOT d.excluded
         FROM annotation_document d JOIN annotation_upload u ON u.id = d.upload_id
