@@ -11,7 +11,13 @@ from django.utils.translation import gettext as _
 from annotation.models import Campaign, Upload
 from annotation.selectors.progress import progress_of
 from annotation.selectors.uploads import removal_of
-from annotation.services.texts import uploads as uploading
+from annotation.services.texts.uploads import (
+    cancel_import,
+    import_again,
+    prepare_removal,
+    remove_upload,
+    upload_files,
+)
 from annotation.web.managers.access import UserRequest, campaign_page, page_of
 from annotation.web.managers.reading import UNITS, FileForm, ReadingForm
 
@@ -22,7 +28,7 @@ def upload_from(request: UserRequest, campaign: Campaign) -> None:
     if not files:
         raise ValidationError(_("Choose at least one file."))
     options = ReadingForm(request.POST).options()
-    uploading.upload_files(campaign=campaign, files=files, user=request.user, **options)
+    upload_files(campaign=campaign, files=files, user=request.user, **options)
 
 
 @campaign_page()
@@ -52,16 +58,16 @@ def change_upload(request: UserRequest, campaign: Campaign, upload_id: int) -> H
         context = {"tab": "texts", "upload": upload, "removal": removal_of(upload)}
         return render(request, "managers/remove_upload.html", context)
     if "cancel" in request.POST:
-        uploading.cancel_import(upload=upload, user=request.user)
+        cancel_import(upload=upload, user=request.user)
         messages.success(request, _("The import was cancelled."))
     elif "remove" not in request.POST:
         options = ReadingForm(request.POST).options()
-        uploading.import_again(upload=upload, user=request.user, **options)
+        import_again(upload=upload, user=request.user, **options)
     elif "confirmed" not in request.POST:
-        uploading.prepare_removal(upload=upload)
+        prepare_removal(upload=upload)
         return redirect("change-upload", campaign.id, upload.id)
     else:
-        uploading.remove_upload(upload=upload, user=request.user)
+        remove_upload(upload=upload, user=request.user)
         messages.success(request, _("The upload was removed."))
     return redirect("texts", campaign.id)
 
@@ -73,7 +79,7 @@ def _read_file_again(request: UserRequest, upload: Upload, file: str) -> HttpRes
         raise Http404
     if request.method == "POST":
         options = FileForm(line, request.POST).options()
-        uploading.import_again(upload=upload, user=request.user, file=file, **options)
+        import_again(upload=upload, user=request.user, file=file, **options)
         return redirect("texts", upload.campaign_id)
     form = FileForm(line, initial=upload.options.get("per_file", {}).get(file))
     return render(request, "managers/read_file.html", {"tab": "texts", "line": line, "form": form})
