@@ -43,11 +43,12 @@ def _allow_for_a_full_disk() -> None:
 
     That keeps nobody out: had anyone the database open, the file would be there.
     """
+    database = Path(connection.settings_dict["NAME"])
     try:
-        with closing(sqlite3.connect(connection.settings_dict["NAME"])) as probe:
+        with closing(sqlite3.connect(database)) as probe:
             probe.execute("PRAGMA schema_version")
     except sqlite3.OperationalError:
-        connection.settings_dict["OPTIONS"]["init_command"] = "PRAGMA locking_mode=EXCLUSIVE"
+        connection.settings_dict["NAME"] = f"{database.as_uri()}?vfs=unix-excl"
 
 
 def _save(file: Path) -> None:
