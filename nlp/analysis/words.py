@@ -49,6 +49,7 @@ _ACADEMIC_STOP, _ACADEMIC_COMMA = (
     re.compile("(?<![０-９])，|，(?![０-９])"),
 )
 _ASCII = re.compile("[!-~]")
+_SOUND = re.compile("[ぁ-ゟー]")
 _SCRIPT = re.compile("([ぁ-ん])|([ァ-ヿ])|([一-鿿々])|([Ａ-ｚ])|([０-９])|(.)")
 _UNHELPFUL_NOTES = {"ドメイン", "反義", "連語"}
 
@@ -174,7 +175,7 @@ def _word(line: str) -> Word:
     pos, subpos, kind, form, lemma, reading, notes = entry.split(",", 6)
     if lemma == "*":
         lemma = reading = surface
-    if subpos == "記号" and surface.isalpha() and surface != "ー":  # the Ｃ of ビタミンＣ
+    if subpos == "記号" and surface.isalpha() and not _SOUND.match(surface):  # the Ｃ of ビタミンＣ
         pos, subpos = "名詞", "普通名詞"
     standard, category, flags = lemma, "", []
     for note in notes.split(" "):
