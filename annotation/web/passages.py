@@ -33,7 +33,8 @@ def passage_of(question: Posed) -> SafeString:
 def _past_line_breaks(question: Posed, offset: int) -> int:
     """Where the next line begins. Its line break stays inside a block, or it would show twice."""
     end = question.excerpt_end
-    return end - len(question.text_at(offset, end).lstrip("\r\n"))
+    rest = question.text_at(offset, end).removeprefix("」")  # which ends a line of a script
+    return end - len(rest.lstrip("\r\n"))
 
 
 def _turn(question: Posed, turn: Turn, start: int, end: int) -> str:

@@ -1,4 +1,4 @@
-"""Recognise a dialogue in lines of `NAME：words`, and write turns as such lines."""
+"""Recognise a dialogue in lines of `NAME：words` or `NAME「words」`, and write turns as lines."""
 
 import re
 from collections import Counter
@@ -11,10 +11,15 @@ from nlp.formats.speakers import FIELD, may_be_person
 UNKNOWN_SPEAKER = "？"
 
 _NAME_CHARACTER = r"[^\s:：。、,，!?！？「」『』<>\"]"
-_LABEL = re.compile(
-    rf"[ \t　]*(?P<name>{_NAME_CHARACTER}{{1,20}}(?:[ 　]{_NAME_CHARACTER}{{1,12}})?)[ 　]*"
-    r"(?!(?<=\d)[:：]\d\d|://)[:：][ \t　]*"  # and not a time or an address
+_NAME = rf"[ \t　]*(?P<name>{_NAME_CHARACTER}{{1,20}}(?:[ 　]{_NAME_CHARACTER}{{1,12}})?)"
+# The colon is not that of a time or an address.
+_LABEL = re.compile(rf"{_NAME}[ 　]*(?!(?<=\d)[:：]\d\d|://)[:：][ \t　]*")
+# In a script, a line ends with its quotation or inside it. Prose such as 母は「…」 has a particle.
+_SCRIPT_LABEL = re.compile(
+    rf"{_NAME}(?<![^ぁ-ん][はがもとにをでのて])(?<!ん[はがも])(?<![っしい]た)(?<!して)[ \t　]*"
+    r"(?=「(?:[^」]*|.*」[。\s]*(?:[(（][^)）]*[)）]\s*)?)$)"
 )
+_ONE_QUOTATION = re.compile("「(?:[^「」]|「[^「」]*」)*」")
 _ENDS_AS_SPEECH = re.compile(r"[^一-鿿ァ-ヺ0-9０-９A-Za-vx-z]\Z")
 _SPOKEN_TO_SOMEONE = re.compile(r"[?？]|[ねよか][。!！]|[ねよ]$", re.MULTILINE)
 
@@ -35,14 +40,15 @@ def find_turns(
     `dialogue` is the user's word on that. Speakers who are `known` from other dialogues of the
     same file need not recur in this one.
     """
-    if dialogue is False or not (":" in text or "：" in text):
+    if dialogue is False:
         return ()
-    turns, lines = _labelled(text, any_label=bool(dialogue))
-    speakers = [turn.speaker for turn in turns]
-    if dialogue or (speakers and all(speaker in known for speaker in speakers)):
-        return turns
-    alternates = 3 * len(turns) >= lines and take_turns(speakers)
-    return turns if alternates and _is_talk(text, turns) else ()
+    typed: tuple[Turn, ...] = ()
+    scripted: tuple[Turn, ...] = ()
+    if ":" in text or "：" in text:
+        typed = _turns_by(_LABEL, text, dialogue, known)
+    if "「" in text:
+        scripted = _turns_by(_SCRIPT_LABEL, text, dialogue, known)
+    return max(typed, scripted, key=len)
 
 
 def title_end(text: str, turns: Sequence[Turn]) -> int:
@@ -62,6 +68,20 @@ def write_turns(spoken: Iterable[tuple[str, str]], above: str = "") -> tuple[str
     return "\n".join(lines), tuple(turns)
 
 
+def _turns_by(
+    label: re.Pattern[str], text: str, dialogue: bool | None, known: Collection[str]
+) -> tuple[Turn, ...]:
+    """As `find_turns`, for one way of writing the speakers' names."""
+    turns, lines = _labelled(label, text, any_label=bool(dialogue))
+    if label is _SCRIPT_LABEL:
+        turns = tuple(_inside_brackets(text, turn) for turn in turns)
+    speakers = [turn.speaker for turn in turns]
+    if dialogue or (speakers and all(speaker in known for speaker in speakers)):
+        return turns
+    alternates = 3 * len(turns) >= lines and take_turns(speakers)
+    return turns if alternates and _is_talk(text, turns) else ()
+
+
 def _is_talk(text: str, turns: Sequence[Turn]) -> bool:
     """Whether labelled lines are people's talk, and not a list, a form or an article's end."""
     above = text[: title_end(text, turns)]
@@ -72,13 +92,15 @@ def _is_talk(text: str, turns: Sequence[Turn]) -> bool:
     return len(speaking) > 1 and (is_addressed or any(map(may_be_person, speaking)))
 
 
-def _labelled(text: str, *, any_label: bool) -> tuple[tuple[Turn, ...], int]:
+def _labelled(
+    pattern: re.Pattern[str], text: str, *, any_label: bool
+) -> tuple[tuple[Turn, ...], int]:
     """The turns that a text would have as a dialogue, and how many lines it has."""
     turns: list[Turn] = []
     count = start = 0
     for line in text.split("\n"):
         end = start + len(line.rstrip())
-        label = _LABEL.match(line)
+        label = pattern.match(line)
         if label and (any_label or not FIELD.fullmatch(label["name"])):
             turns.append(Turn(label["name"], min(start + label.end(), end), end))
         elif turns and line.strip():
@@ -86,3 +108,10 @@ def _labelled(text: str, *, any_label: bool) -> tuple[tuple[Turn, ...], int]:
         count += bool(line.strip())
         start += len(line) + 1
     return tuple(turns), count
+
+
+def _inside_brackets(text: str, turn: Turn) -> Turn:
+    """A script's turn without its 「」, unless more than the quotation belongs to it."""
+    if _ONE_QUOTATION.fullmatch(text, turn.start, turn.end):
+        return turn._replace(start=turn.start + 1, end=turn.end - 1)
+    return turn

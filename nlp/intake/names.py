@@ -13,7 +13,7 @@ from itertools import accumulate, count, product
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from nlp.document import Document, Turn
+from nlp.document import Document, Morpheme, Turn
 from nlp.formats.knp import lines as knp_lines
 from nlp.formats.knp.reader import parse_knp
 from nlp.formats.knp.splitting import KnpLines
@@ -24,6 +24,12 @@ from nlp.questions.records import Span
 _LETTERED = re.compile(rf"(?<![A-Za-z])([A-Z])(?:{HONORIFIC})")
 _NAME_PARTS = re.compile(r"[^\s・＝=()（）\[\]【】@＠]+")
 _LIKE_ANOTHER_WORD = re.compile(".|[ぁ-んー]+")
+# What follows a place, and no person: 森で遊ぶ, 森の中, 森を歩く, 森に行く.
+_AS_A_PLACE = re.compile(
+    "で(?![すしごあはもいよ良大お])|の(?:中[^でか]|なか[^でか]|奥|入り?口|木)"
+    "|を(?:歩|散[歩策]|抜け|通|走|進)|(?:[にへ]|まで)(?:行|入[るっりろら]|住|出かけ|歩|走)"
+)
+_RESPECTFUL = "さん|さま|様|氏|先生|[部課社係]長"  # unlike ちゃん and くん, not dropped at times
 _SCRIPTS = ("ァ-ヺー", "A-Za-zＡ-Ｚａ-ｚ0-9")  # a name in these must not be part of a longer word
 
 
@@ -38,7 +44,9 @@ def with_neutral_names(found: Found) -> Found:
     if not found.turns:
         return found
     letters = _letters(found)
-    labels = [_label(found.text, turn, letters[turn.speaker]) for turn in found.turns]
+    labels = [
+        edit for turn in found.turns for edit in _label(found.text, turn, letters[turn.speaker])
+    ]
     mentions = list(_mentions(found, letters))
     if found.analysed:
         document = _renamed_knp(found.analysed, letters, mentions)
@@ -92,8 +100,11 @@ def _letters(found: Found) -> dict[str, str]:
     return {speaker: letters.get(speaker) or next(free) for speaker in speakers}
 
 
-def _label(text: str, turn: Turn, letter: str) -> _Edit:
-    return _Edit(text.rfind("\n", 0, turn.start) + 1, turn.start, f"{letter}さん：")
+def _label(text: str, turn: Turn, letter: str) -> Iterator[_Edit]:
+    """The edits that make a turn's line `Aさん：words`. A script's line loses its brackets."""
+    yield _Edit(text.rfind("\n", 0, turn.start) + 1, turn.start, f"{letter}さん：")
+    if text.startswith("」", turn.end):
+        yield _Edit(turn.end, turn.end + 1, "")
 
 
 def _mentions(found: Found, letters: dict[str, str]) -> Iterator[_Edit]:
@@ -102,10 +113,16 @@ def _mentions(found: Found, letters: dict[str, str]) -> Iterator[_Edit]:
     if not names:
         return
     pattern = re.compile("|".join(map(_alone, sorted(names, key=len, reverse=True))))
-    for part in [Span(0, found.title_end), *(Span(*turn[1:]) for turn in found.turns)]:
-        for match in pattern.finditer(found.text, *part):
-            if not _LIKE_ANOTHER_WORD.fullmatch(match[0]) or _is_name(match, part):
-                yield _Edit(*match.span(), names[match[0]])
+    matches = [
+        (speaker, Span(start, end), match)
+        for speaker, start, end in [Turn("", 0, found.title_end), *found.turns]
+        for match in pattern.finditer(found.text, start, end)
+    ]
+    respected = {(speaker, m[0]) for speaker, _, m in matches if _has_suffix(m, _RESPECTFUL)}
+    for speaker, part, match in matches:
+        is_respected = (speaker, match[0]) in respected
+        if not _LIKE_ANOTHER_WORD.fullmatch(match[0]) or _is_name(match, part, is_respected):
+            yield _Edit(*match.span(), names[match[0]])
 
 
 @lru_cache(1024)
@@ -121,15 +138,34 @@ def _names(label: str, letter: str) -> set[str]:
     return {name for name in names if plain[name] != letter and not ROLE.fullmatch(plain[name])}
 
 
-def _is_name(match: re.Match[str], part: Span) -> bool:
-    """Whether a match such as 林 or ゆき has an honorific, or is a whole noun in its place."""
-    text, (start, end) = match.string, match.span()
-    if re.compile(rf"(?<![一-鿿]){re.escape(match[0])}(?:{HONORIFIC})").match(text, start):
+def _is_name(match: re.Match[str], part: Span, is_respected: bool) -> bool:
+    """Whether a match such as 林 or ゆき has an honorific, or is a whole noun that may be a person.
+
+    `is_respected` says that whoever speaks calls that person 林さん elsewhere. Where nothing shows
+    that a common noun is meant, it counts as the name: a leak is the worse mistake.
+    """
+    if _has_suffix(match, HONORIFIC):
         return True
-    around = Span(max(part.start, start - 20), min(part.end, end + 20))
-    words = [word for word in words_in(text, around) if word.start < end and start < word.end]
-    is_whole = bool(words) and (words[0].start, words[-1].end) == (start, end)
-    return is_whole and (len(words) > 1 or words[0].pos == "名詞") and not match[0].isascii()
+    text, (start, end) = match.string, match.span()
+    around = words_in(text, Span(max(part.start, start - 20), min(part.end, end + 20)))
+    words = [word for word in around if word.start < end and start < word.end]
+    if not words or (words[0].start, words[-1].end) != (start, end) or match[0].isascii():
+        return False
+    if len(words) > 1 or words[0].subpos != "普通名詞":
+        return len(words) > 1 or words[0].pos == "名詞"
+    is_described = any(word.end == start and _describes(word) for word in around)
+    return not (is_respected or is_described or _AS_A_PLACE.match(text, end, part.end))
+
+
+def _has_suffix(match: re.Match[str], suffix: str) -> bool:
+    with_suffix = re.compile(rf"(?<![一-鿿]){re.escape(match[0])}(?:{suffix})")
+    return with_suffix.match(match.string, match.start()) is not None
+
+
+def _describes(word: Morpheme) -> bool:
+    """Whether the word is like 深い, 静かな or この, which hardly stand before a bare name."""
+    is_adjective = word.pos == "形容詞" and word.surface.endswith(("い", "な"))
+    return is_adjective or word.subpos == "連体詞形態指示詞"
 
 
 def _alone(name: str) -> str:

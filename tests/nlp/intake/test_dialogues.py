@@ -91,6 +91,33 @@ def test_typed_lines_keep_their_text_title_and_continuations():
     ]
 
 
+def test_a_script_keeps_its_text_and_its_turns_are_inside_the_brackets():
+    text = (
+        "雨の朝\n姉「傘は？」\n弟　「『忘れた』よ。\n戻る。」\n姉「急いでね」（笑う）\n弟「うん」"
+    )
+    (found,) = Read({"a.txt": text}).found
+    assert (found.text, found.text[: found.title_end]) == (text, "雨の朝")
+    assert spoken(found) == [
+        ("姉", "傘は？"),
+        ("弟", "『忘れた』よ。\n戻る。"),
+        ("姉", "「急いでね」（笑う）"),
+        ("弟", "うん"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "母は「行くの？」\n父が「行くよ」\n母は「待ってね」\n父が「うん」",
+        "姉「行く？」と聞いた。\n弟「行く」と答えた。\n姉「待って」と言った。",
+        "映画「七人の侍」\n小説「雪国」\n映画「生きる」\n小説「こころ」",
+        "姉「行くよ」\n弟「待って」",
+    ],
+)
+def test_other_quotations_are_no_script(text):
+    assert Read({"a.txt": text}, unit="file").found[0].turns == ()
+
+
 def test_an_empty_line_divides_dialogues_and_a_short_one_has_known_speakers():
     read = Read({"a.txt": f"{TEXT}\n\n{TEXT}よ\n\n姉：寝た？\n弟：まだ。\n"})
     assert [len(found.turns) for found in read.found] == [4, 4, 2]
@@ -175,6 +202,16 @@ def test_a_dialogue_is_cut_only_by_a_limit_that_was_given():
         (
             "スタッフ：スタッフです。\n小鳥遊結衣：小鳥遊結衣です。\nスタッフ：どうぞ。",
             "Aさん：スタッフです。\nBさん：Bです。\nAさん：どうぞ。",
+        ),
+        (
+            "田中「林さん、行く？」\n林「行く」\n田中「待って」",
+            "Aさん：Bさん、行く？\nBさん：行く\nAさん：待って",
+        ),
+        (
+            "森：営業の森です。深い森が好きで、森の中を歩きます。\n"
+            "原：森さん、森はどこ？\n林：森が案内します。森へ行こう。\n森：森で待ちます。",
+            "Aさん：営業のAです。深い森が好きで、森の中を歩きます。\n"
+            "Bさん：Aさん、森はどこ？\nCさん：Aが案内します。森へ行こう。\nAさん：森で待ちます。",
         ),
         (
             "山田部長：Kenは来た？\nKen：Kentにいます、山田さん。\n山田部長：そうか。",
