@@ -7,7 +7,6 @@ or removing a file changes the verdicts by itself.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from math import inf
 from typing import NamedTuple
 
 from django.db import models
@@ -20,8 +19,16 @@ from annotation.models.votes import pseudonym
 NAMES_SHOWN = 8
 ERASED = "erased-"  # starts the meaningless token that takes an id's or a digest's place
 
-# The first file that has a row with this marketplace id and this link.
-LinksTaken = Mapping[tuple[str, int], int]
+
+class Row(NamedTuple):
+    """A place in a result file."""
+
+    file_id: int
+    line: int
+
+
+# The first row that has this marketplace id and this link.
+LinksTaken = Mapping[tuple[str, int], Row]
 
 
 class Status(models.TextChoices):
@@ -53,6 +60,21 @@ class SetClaim(NamedTuple):
     def is_from_own_link(self) -> bool:
         return self.link_id is not None and self.link_id == self.earned_by_link
 
+    @property
+    def shows_another_link(self) -> bool:
+        return None not in (self.link_id, self.earned_by_link) and not self.is_from_own_link
+
+    def proved_at(self, links_taken: LinksTaken) -> Row | None:
+        """The row by which its code is known not to be another person's, if there is one yet.
+
+        Someone with two tasks open may paste each code into the other's box.
+        """
+        own = Row(self.file_id, self.line)
+        if not self.shows_another_link:
+            return own
+        taken = links_taken.get((self.marketplace_id, self.earned_by_link or 0))
+        return own if taken and taken.file_id <= self.file_id else taken
+
     def could_repeat(self, other: "SetClaim") -> bool:
         """Whether the two could be one row, in two downloads that have different columns."""
         pairs = (self.task, other.task), (self.marketplace_id, other.marketplace_id)
@@ -63,7 +85,8 @@ class SetClaim(NamedTuple):
 class Verdict(NamedTuple):
     claim: SetClaim
     status: Status  # VALID, CLAIMED_TWICE or WRONG_LINK
-    is_due: bool = False  # a valid claim is not, if it repeats one of an earlier file
+    is_due: bool = False  # of a set's valid claims, one is
+    due_at: Row | None = None  # for each of them, the row that is paid for the set
 
 
 class Join(NamedTuple):
@@ -93,8 +116,9 @@ def verdicts_of(campaign: Campaign) -> list[Verdict]:
     )
     with_code = list(map(SetClaim._make, claims.exclude(vote_set=None).values_list(*columns)))
     with_link = claims.exclude(marketplace_id="").exclude(link=None)
-    latest_first = with_link.order_by("-file_id").values_list("marketplace_id", "link", "file")
-    links_taken = {(who, link_id): file_id for who, link_id, file_id in latest_first}
+    latest_first = with_link.order_by("-file_id", "-line")
+    taking = latest_first.values_list("marketplace_id", "link", "file", "line")
+    links_taken = {(who, link_id): Row(file_id, line) for who, link_id, file_id, line in taking}
     codes_in_row = Counter((claim.file_id, claim.line) for claim in with_code)
 
     def precedence(claim: SetClaim) -> tuple[int, ...]:
@@ -114,7 +138,7 @@ def workers_by_id(verdicts: Iterable[Verdict], files: Iterable[ResultFile]) -> d
     """The workers behind each marketplace id of these files. Only a valid claim proves one."""
     file_ids = {file.id for file in files}
     workers = defaultdict(set)
-    for claim, status, _is_due in verdicts:
+    for claim, status, *_due in verdicts:
         if status == Status.VALID and claim.marketplace_id and claim.file_id in file_ids:
             workers[claim.marketplace_id].add(claim.worker_id)
     return workers
@@ -146,38 +170,28 @@ def votes_lost_by(join: Join) -> int:
 def _judge(rivals: list[SetClaim], links_taken: LinksTaken) -> Iterator[Verdict]:
     """The verdicts on one set's claims, which come in order of precedence.
 
-    A later file can prove an earlier row right. If it repeats that row, the set is due there,
-    since the earlier report may have been paid as it stood.
+    The set is due in the first file that proves a claim right, even a claim of an earlier file.
+    That one's report may have been paid as it stood, so its total must not grow.
     """
-    valid = _valid_claims(rivals, links_taken)
-    due_in = min(valid, default=None)
-    if len(valid) > 1:
-        valid_at_once = (
-            file_id
-            for file_id in sorted(valid)
-            if _valid_claims(rivals, links_taken, file_id).get(file_id) is valid[file_id]
-        )
-        due_in = next(valid_at_once, due_in)
+    proofs = {claim: row for claim in rivals if (row := claim.proved_at(links_taken))}
+    valid = _valid_claims(list(proofs))
+
+    def was_valid_once_proved(claim: SetClaim) -> bool:
+        known = [rival for rival, row in proofs.items() if row.file_id <= proofs[claim].file_id]
+        return _valid_claims(known).get(claim.file_id) is claim
+
+    # Where a file both proves a row and repeats it, the repeat is paid.
+    in_order = sorted(valid.values(), key=lambda claim: (proofs[claim].file_id, -claim.file_id))
+    due = next(filter(was_valid_once_proved, in_order), None)
     for claim in rivals:
-        if valid.get(claim.file_id) is claim:
-            yield Verdict(claim, Status.VALID, is_due=claim.file_id == due_in)
+        if due and valid.get(claim.file_id) is claim:
+            yield Verdict(claim, Status.VALID, is_due=claim is due, due_at=proofs[due])
         else:
             yield Verdict(claim, Status.CLAIMED_TWICE if valid else Status.WRONG_LINK)
 
 
-def _valid_claims(
-    rivals: list[SetClaim], links_taken: LinksTaken, last_file: float = inf
-) -> dict[int, SetClaim]:
-    """Each file's valid claim on one set, judged as if no file had come after `last_file`."""
-
-    def is_entitled(claim: SetClaim) -> bool:
-        if claim.link_id is None or claim.earned_by_link is None or claim.is_from_own_link:
-            return True
-        # Someone with two tasks open may paste each code into the other's box.
-        taken_in = links_taken.get((claim.marketplace_id, claim.earned_by_link))
-        return taken_in is not None and taken_in <= last_file
-
-    entitled = [claim for claim in rivals if claim.file_id <= last_file and is_entitled(claim)]
+def _valid_claims(entitled: list[SetClaim]) -> dict[int, SetClaim]:
+    """Each file's valid claim on one set: the first of all, and those that repeat it."""
     valid: dict[int, SetClaim] = {}
     for claim in entitled:
         if claim.could_repeat(entitled[0]):

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.db.models.functions import Coalesce
 
-from annotation.models import ResultFile, Worker
+from annotation.models import Claim, ResultFile, Worker
 from annotation.models.votes import pseudonym
 from annotation.selectors.claims import Join, Status, Verdict, pending_joins, verdicts_of
 from nlp.formats.tables.csv_export import csv_chunks
@@ -26,7 +27,8 @@ class Payout(NamedTuple):
     amount_due: int
     worker: str
     answers: int | None
-    in_earlier_file: bool
+    in_earlier_file: bool = False
+    in_later_file: bool = False  # it is due there, since that file proved it right
     other_codes: tuple[tuple[str, Status], ...] = ()
 
 
@@ -43,7 +45,7 @@ class Report(NamedTuple):
 def report_on(file: ResultFile) -> Report:
     """Judge the file's rows. A set is due even if its worker was stopped: the work was done."""
     verdicts = verdicts_of(file.campaign)
-    by_code = list(_code_payouts(file, verdicts))
+    by_code = sorted(_code_payouts(file, verdicts), key=lambda payout: payout.line)
     payouts = [_row_payout(list(codes)) for _, codes in groupby(by_code, lambda p: p.line)]
     counts = Counter(payout.status for payout in payouts)
     people = file.claims.exclude(vote_set__worker__person=None).values("vote_set__worker__person")
@@ -67,9 +69,15 @@ def payout_csv(report: Report) -> Iterator[str]:
 
 
 def _code_payouts(file: ResultFile, verdicts: list[Verdict]) -> Iterator[Payout]:
-    """What each of the file's claims is owed, in the order of its lines."""
+    """What each of the file's claims is owed, and each earlier one that a row of it proves."""
     verdict_on = {verdict.claim.id: verdict for verdict in verdicts}
-    claims = file.claims.order_by("line", "id").values_list(
+    proved_in_line = {
+        claim.id: due_at.line
+        for claim, _, is_due, due_at in verdicts
+        if is_due and due_at and due_at.file_id == file.id != claim.file_id
+    }
+    wanted = Claim.objects.filter(Q(file=file) | Q(id__in=proved_in_line))
+    claims = wanted.order_by("-file_id", "line", "id").values_list(
         *("id", "is_check", "vote_set__price", "vote_set__question_ids", "vote_set__worker__state"),
         Coalesce("vote_set__worker__person_id", "vote_set__worker_id"),
         *("line", "task", "marketplace_id", "code"),
@@ -77,20 +85,22 @@ def _code_payouts(file: ResultFile, verdicts: list[Verdict]) -> Iterator[Payout]
     for pk, is_check, price, question_ids, state, person_id, line, task, who, code in claims:
         if pk not in verdict_on:
             status = Status.CHECK if is_check else Status.UNKNOWN
-            yield Payout(line, task, who, code, status, 0, "", None, in_earlier_file=False)
+            yield Payout(line, task, who, code, status, 0, "", None)
             continue
-        _, status, is_due = verdict_on[pk]
+        _, status, is_due, due_at = verdict_on[pk]
         is_valid = status == Status.VALID
+        due_in = due_at.file_id if due_at else file.id
         yield Payout(
-            line=line,
+            line=proved_in_line.get(pk, line),
             task=task,
             marketplace_id=who,
             code=code,
             status=Status.STOPPED if is_valid and state in Worker.BARRED else status,
-            amount_due=price if is_due else 0,
+            amount_due=price if is_due and due_in == file.id else 0,
             worker=pseudonym(person_id),
             answers=len(question_ids),
-            in_earlier_file=is_valid and not is_due,
+            in_earlier_file=due_in < file.id,
+            in_later_file=due_in > file.id,
         )
 
 
@@ -100,6 +110,7 @@ def _row_payout(codes: list[Payout]) -> Payout:
     if not others:
         return best
     return best._replace(
+        task=codes[0].task,  # the best code may be an earlier file's
         amount_due=sum(code.amount_due for code in codes),
         answers=(best.answers or 0) + sum(code.answers or 0 for code in others if code.amount_due),
         other_codes=tuple((code.code, code.status) for code in others),

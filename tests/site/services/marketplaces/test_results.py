@@ -85,6 +85,24 @@ def test_a_row_that_a_later_download_proves_right_is_due_in_that_one(make_campai
     assert verdicts(earlier) == [("valid", 0)]
 
 
+def test_a_late_proof_is_paid_once_in_its_own_file_and_no_earlier_total_grows(
+    make_campaign, tmp_path
+):
+    campaign = make_campaign()
+    first, second = new_links(campaign, 2)
+    rows = (second, finish(first, "phone"), "ann"), (first, finish(second, "laptop"), "ann")
+    files, totals = [], []
+    for download in (rows[:1], rows[1:], rows):
+        files.append(from_yahoo(campaign, tmp_path, *download))
+        totals.append([report_on(file).due for file in files])
+    assert totals == [[0], [0, 20], [0, 20, 0]]
+    (proved,), (proving,) = (report_on(file).payouts for file in files[:2])
+    assert (proved.status, proved.in_later_file, proved.in_earlier_file) == ("valid", True, False)
+    assert (proving.code, proving.other_codes) == (rows[1][1], ((rows[0][1], "valid"),))
+    remove_results(file=files[1], user=None)
+    assert [report_on(file).due for file in files[::2]] == [0, 20]
+
+
 def test_every_code_in_a_row_is_judged(make_campaign, tmp_path):
     campaign = make_campaign(1)
     phone, laptop, bos = (builders.submit(builders.start(campaign)) for _ in "123")
