@@ -58,6 +58,18 @@ class ReviewSerializer(AnswerSerializer):
 
 class QueueFilter(serializers.Serializer[Any]):
     queue = serializers.ChoiceField(list(QUEUES), default=FIRST_QUEUE)
+    suggestions = serializers.BooleanField(
+        default=False, help_text="Fill in `suggestion`. It is null otherwise, to sway nobody."
+    )
+
+
+class QueuedQuestionSerializer(QuestionSerializer):
+    """A question to review. As on the page, a model's answer is shown only to those who ask."""
+
+    def to_representation(self, question: Decided) -> dict[str, Any]:
+        record = super().to_representation(question)
+        is_asked_for = query_of(self.context["request"], QueueFilter)["suggestions"]
+        return record if is_asked_for else record | {"suggestion": None}
 
 
 class ReviewEndpoint(CampaignEndpoint):
@@ -104,7 +116,7 @@ class Queue(CampaignEndpoint, generics.ListAPIView[Any]):
     """The questions in one of the Review page's queues."""
 
     readers = (Role.REVIEWER,)
-    serializer_class = QuestionSerializer
+    serializer_class = QueuedQuestionSerializer
 
     def get_queryset(self) -> QuerySet[Decided]:
         queue = QUEUES[query_of(self.request, QueueFilter)["queue"]]

@@ -136,6 +136,11 @@ def test_good_suggestions_are_measured_and_then_save_votes(make_campaign, manage
     assert "These suggestions are voting" in refused.text
 
     useless = add(campaign, table(campaign, lambda _: AUTHOR))
+    queue = f"/api/campaigns/{campaign.id}/review-queue/?queue=disputed"
+    reviewer = bearer(member(campaign, "reviewer"))
+    for asking, given in (("", {None}), ("&suggestions=true", {None, BROTHER, SISTER})):
+        queued = client.get(queue + asking, headers=reviewer).json()["results"]
+        assert {record["suggestion"] for record in queued} == given
     suggestions.let_assist(suggestion_set=useless, user=None)
     work()
     campaign.refresh_from_db()
