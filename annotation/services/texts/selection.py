@@ -42,6 +42,8 @@ def set_excluded(*, target: Question | Document, excluded: bool, user: User | No
             campaign.events.create(user=user, action=action, details=details)
             questions.update(asked=False)  # the refresh below asks those that belong
             places.reconsider(campaign, questions.values_list("id", flat=True))
+            if isinstance(target, Question) and not excluded:
+                _drop_from_steps(campaign, [target.id])
     refresh_asked_in_turns(target.campaign_id)
     target.excluded = excluded
 
@@ -108,10 +110,25 @@ def _include(
     campaign: Campaign, ids: list[int], criteria: dict[str, object], user: User | None
 ) -> int:
     included = _mark(campaign.id, ids, excluded=False)
+    with places.locked(campaign.id):
+        _drop_from_steps(campaign, ids)
     if included:
         details = {"questions": included, **criteria}
         campaign.events.create(user=user, action=Event.Action.INCLUDED, details=details)
     return included
+
+
+def _drop_from_steps(campaign: Campaign, included: list[int]) -> None:
+    """Leave each step only what it can still undo. Needs the campaign's lock."""
+    dropped = set(included)
+    for step in campaign.exclusions.all():
+        left = [pk for pk in step.question_ids if pk not in dropped]
+        size = step.size - (len(step.question_ids) - len(left))
+        if size <= 0:
+            step.delete()
+        elif size < step.size:
+            step.question_ids, step.size = left, size
+            step.save(update_fields=["question_ids", "size"])
 
 
 def _mark(campaign_id: int, ids: list[int], *, excluded: bool) -> int:

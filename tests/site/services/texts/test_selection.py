@@ -105,6 +105,19 @@ def test_undoing_a_step_brings_back_only_what_that_step_excluded(campaign):
         selection.exclude_found(campaign=campaign, search=Search(at_predicate=True), user=None)
 
 
+def test_a_step_holds_only_what_is_still_excluded_by_it(campaign):
+    step = selection.exclude_found(campaign=campaign, search=Search("読んだ"), user=None)
+    first = campaign.questions.earliest("id")
+    for excluded in (False, True):
+        selection.set_excluded(target=first, excluded=excluded)
+    assert campaign.exclusions.get().size == 2
+    selection.undo_exclusion(exclusion=step, user=None)
+    assert found(campaign, excluded=True) == [0]
+    selection.exclude_found(campaign=campaign, search=Search("読んだ"), user=None)
+    selection.include_found(campaign=campaign, search=Search(excluded=True), user=None)
+    assert not campaign.exclusions.exists()
+
+
 def test_the_page_groups_sorts_excludes_and_undoes(campaign, manager_client):
     campaign.questions.filter(document__name="doc3").update(doubt=0.4)
     questions = reverse("questions", args=[campaign.id])
