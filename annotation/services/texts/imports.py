@@ -1,7 +1,10 @@
 """The import job, which turns an upload's files into documents and questions."""
 
-from collections.abc import Iterator
+import pickle
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
 from django.db.models import Max, QuerySet
@@ -9,7 +12,7 @@ from django.db.models import Max, QuerySet
 from annotation.models import Campaign, Document, Job, Question, Upload, sql
 from annotation.models.tokens import digest
 from annotation.selectors.tallies import Facts, answer_as_check, first_quota
-from annotation.selectors.uploads import sources_of
+from annotation.selectors.uploads import only_in, reviewed, seen_by_workers, sources_of
 from annotation.services.campaigns import set_state
 from annotation.services.jobs import lifecycle
 from annotation.services.texts import removal
@@ -36,16 +39,19 @@ class Item(NamedTuple):
     answers: list[ExpertAnswer] | None = None  # one for each question, in an expert upload
 
 
+Read = Item | Problem | FileReport
+
+
 def run_import(job: Job) -> None:
     """Read the job's upload, in place of whatever an earlier reading of it gave."""
     upload, report = job.upload, Report()
     _discard_unfinished(job)
-    _clear(job, upload)
-    last_old_id = upload.documents.aggregate(last=Max("id"))["last"] or 0
-    for items in _batches(job, upload, report):
-        with places.locked(job.campaign_id) as campaign:
-            lifecycle.confirm(job)
-            _store(campaign, upload, items, report)
+    with _replacing(job, upload) as read:
+        last_old_id = upload.documents.aggregate(last=Max("id"))["last"] or 0
+        for items in _batches(read, report):
+            with places.locked(job.campaign_id) as campaign:
+                lifecycle.confirm(job)
+                _store(campaign, upload, items, report)
     old = upload.documents.filter(id__lte=last_old_id)
     removal.remove_documents(upload, old, with_reviews=False)
     if kept := old.count():
@@ -73,14 +79,42 @@ def _discard_unfinished(job: Job) -> None:
         removal.remove_documents(upload, upload.documents.all(), with_reviews=False)
 
 
+@contextmanager
+def _replacing(job: Job, upload: Upload) -> Iterator[Iterator[Read]]:
+    """Clear the upload, and give what its files hold.
+
+    Files that were read before are first read to their end, into a temporary file, so that a
+    reading which fails or is cancelled changes nothing.
+    """
+    names = job.campaign.documents.values_list("name", flat=True)
+    if not upload.ready:
+        _clear(job, upload)
+        yield _read(job, upload, names)
+        return
+    removal.find_unrecorded_repeats(job.campaign)
+    own = only_in(upload)
+    going = own.exclude(id__in=seen_by_workers(job.campaign, own) | reviewed(own))
+    lasting = set(names.exclude(id__in=going))
+    with TemporaryFile() as spool:
+        count = 0
+        for count, item in enumerate(_read(job, upload, lasting), 1):
+            pickle.dump(item, spool)
+            if count % BATCH == 0:
+                lifecycle.confirm(job)
+        remember_exclusions(upload)
+        _clear(job, upload)
+        spool.seek(0)
+        if lasting.issuperset(names):
+            yield (pickle.load(spool) for _ in range(count))
+        else:  # a document was worked on meanwhile, and stays with a name that was thought free
+            yield _read(job, upload, names)
+
+
 def _clear(job: Job, upload: Upload) -> None:
     """Hide the upload, and delete what an earlier reading of it gave.
 
     A document that another upload repeats stays until the new reading has replaced it or not.
     """
-    if upload.ready:
-        removal.find_unrecorded_repeats(job.campaign)
-        remember_exclusions(upload)
     with places.locked(job.campaign_id):
         lifecycle.confirm(job)
         upload.ready = False
@@ -93,25 +127,33 @@ def _clear(job: Job, upload: Upload) -> None:
             Question.objects.filter(document__in=documents).update(asked=False)
 
 
-def _batches(job: Job, upload: Upload, report: Report) -> Iterator[list[Item]]:
-    """The upload's documents, a transaction's worth at a time. All else goes into the report."""
+def _read(job: Job, upload: Upload, taken_ids: Iterable[str]) -> Iterator[Read]:
+    """The upload's documents with their questions, its files' reports, and its problems."""
 
     def note_progress(fraction: float) -> None:
         job.progress = fraction
 
     options = IntakeOptions(**upload.options | {"cases": tuple(upload.options["cases"])})
     reanalysis = options if (upload.campaign.simulation or {}).get("from_text") else None
-    taken_ids = upload.campaign.documents.values_list("name", flat=True)
-    batch, questions = [], 0
     for found in intake(sources_of(upload), options, progress=note_progress, taken_ids=taken_ids):
-        item = (
-            with_answers(found, reanalysis) if upload.expert and isinstance(found, Entry) else found
-        )
-        if isinstance(item, Problem | FileReport):
+        if not isinstance(found, Entry):
+            yield found
+        elif not upload.expert:
+            yield Item(found)
+        else:
+            answered = with_answers(found, reanalysis)
+            yield answered if isinstance(answered, Problem) else Item(*answered)
+
+
+def _batches(read: Iterable[Read], report: Report) -> Iterator[list[Item]]:
+    """The documents, a transaction's worth at a time. All else goes into the report."""
+    batch, questions = [], 0
+    for item in read:
+        if not isinstance(item, Item):
             report.add(item)
             continue
-        batch.append(Item(item) if isinstance(item, Entry) else Item(*item))
-        questions += len(batch[-1].entry.questions)
+        batch.append(item)
+        questions += len(item.entry.questions)
         if len(batch) == BATCH or questions >= BATCH_QUESTIONS:
             yield batch
             batch, questions = [], 0

@@ -204,14 +204,49 @@ def test_cancelling_another_reading_before_it_starts_changes_nothing(campaign):
     assert exported(campaign) == before
 
 
-def test_a_failed_reading_says_what_is_hidden_and_the_next_restores_it(
+@pytest.mark.parametrize("ending", ["failed", "was cancelled"])
+def test_another_reading_that_ends_midway_changes_nothing(
+    campaign, manager_client, monkeypatch, ending
+):
+    upload, intake = imported(campaign, DIARY, "diary.txt", unit="line"), imports.intake
+    before = exported(campaign)
+
+    def end_after_a_document(*arguments, **options):
+        yield from list(intake(*arguments, **options))[:2]
+        if ending == "failed":
+            raise InputError(Problem("It broke."))
+        cancel_import(upload=upload)
+
+    monkeypatch.setattr(imports, "intake", end_after_a_document)
+    import_again(upload=upload, unit="file")
+    runner.run_job(upload.job_id)
+    assert exported(campaign) == before
+    page = manager_client.get(reverse("texts", args=[campaign.id])).text
+    assert f"{ending}. Nothing changed." in page
+
+
+def test_a_document_that_is_reviewed_during_another_reading_keeps_its_name(
+    campaign, manager, monkeypatch
+):
+    upload = imported(campaign, DIARY, "diary.txt", unit="line")
+    question = campaign.questions.get(document__name="diary-1")
+
+    def review(_upload):
+        review_question(question=question, user=manager, answer=Answer((0,)), is_check=False)
+
+    monkeypatch.setattr(imports, "remember_exclusions", review)
+    read_again(upload, unit="paragraph")
+    assert names(campaign) == ["diary-1", "diary-1_2"]
+
+
+def test_a_failure_to_store_says_what_is_hidden_and_the_next_reading_restores_it(
     campaign, manager_client, monkeypatch
 ):
     upload = imported(campaign, DIARY, "diary.txt", unit="line")
     before = names(campaign)
     import_again(upload=upload)
     with monkeypatch.context() as patch:
-        patch.setattr(imports, "intake", Mock(side_effect=InputError(Problem("It broke."))))
+        patch.setattr(imports, "_store", Mock(side_effect=InputError(Problem("It broke."))))
         runner.run_job(upload.job_id)
     assert "hidden from workers" in manager_client.get(reverse("texts", args=[campaign.id])).text
     assert run("read-again", campaign.name, upload.id).exit_code == 0
