@@ -20,7 +20,7 @@ import numpy as np
 from nlp.aggregation.replay import replay
 from nlp.aggregation.skills import Voted
 from nlp.aggregation.stopping import POLICY
-from nlp.formats.votes import read_votes
+from nlp.formats.votes.reading import read_votes
 
 QUOTA = 10
 SUGGESTIONS_RIGHT = 0.8

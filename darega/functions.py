@@ -12,7 +12,8 @@ from darega.results import Decision, Question, Release, Resolved, Results
 from nlp.aggregation.fitting import fit
 from nlp.aggregation.weighted import outcome_of
 from nlp.document import CASES, RawDocument
-from nlp.formats.votes import collect_votes, decided_rows, read_votes
+from nlp.formats.votes.decisions import decided_rows
+from nlp.formats.votes.reading import collect_votes, read_votes
 from nlp.intake import IntakeOptions
 from nlp.intake.batches import enter
 from nlp.intake.pipeline import as_found

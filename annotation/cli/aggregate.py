@@ -12,7 +12,8 @@ from annotation.cli.spinner import working
 from nlp.aggregation.fitting import fit
 from nlp.aggregation.records import Outcome
 from nlp.aggregation.weighted import outcome_of
-from nlp.formats.votes import VoteFile, read_votes, write_decisions
+from nlp.formats.votes.decisions import write_decisions
+from nlp.formats.votes.reading import VoteFile, read_votes
 from nlp.problems import Problem
 
 app = typer.Typer(add_completion=False)

@@ -8,9 +8,10 @@ import typer
 
 from annotation.cli.aggregate import Options, Votes, print_decisions, report
 from annotation.cli.spinner import working
-from nlp.aggregation import replay as campaign
+from nlp.aggregation.replay import replay
 from nlp.aggregation.skills import SuggesterSkill
-from nlp.formats.votes import VoteFile, read_suggestions, read_votes
+from nlp.formats.votes.reading import VoteFile, read_votes
+from nlp.formats.votes.suggestions import read_suggestions
 
 app = typer.Typer(add_completion=False)
 
@@ -19,8 +20,8 @@ Suggestions = Annotated[
 ]
 
 
-@app.command()
-def replay(
+@app.command("replay")
+def replay_votes(
     votes: Votes,
     options: Options = None,
     suggestions: Suggestions = None,
@@ -31,7 +32,7 @@ def replay(
     report(file.passed_over)
     suggested = _suggested_options(suggestions, file) if suggestions else None
     with working("Buying votes"):
-        bought, skills, outcomes = campaign.replay(file.questions, most, suggested)
+        bought, skills, outcomes = replay(file.questions, most, suggested)
     print_decisions(file._replace(questions=bought), outcomes)
     spent = sum(len(question.ballots) for question in bought)
     fixed = sum(min(len(question.ballots), most) for question in file.questions)

@@ -1,14 +1,13 @@
-"""Choose the columns of a table, or the fields of JSON records, and make documents of them."""
+"""Choose which columns of a table, or fields of JSON records, hold the text, ids and speakers."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from nlp.formats import limits
-from nlp.formats.dialogue import UNKNOWN_SPEAKER, find_turns, take_turns, write_turns
-from nlp.formats.records import FileReport, Found, Item, Note, Reading
+from nlp.formats.dialogue import find_turns, take_turns
+from nlp.formats.records import FileReport, Note, Reading
 from nlp.formats.tables.cells import (
     ID_NAMES,
     TEXT_NAMES,
@@ -30,14 +29,9 @@ UNKNOWN_COLUMN = gettext_noop("There is no column “%(column)s”. Name one of 
 LACKS_COLUMN = gettext_noop(
     "This file has no column “%(column)s”, so it was read as if that had not been named."
 )
-NO_TEXT_FIELD = gettext_noop(
-    "The record has no string named “%(column)s”. Add it, or name one of its fields as the text "
-    "column: %(columns)s."
-)
 NO_SPEAKERS = gettext_noop(
     "No column seems to hold the speakers, so each row was read as a document. Name that column."
 )
-NO_WORDS = gettext_noop("This turn has no words, so it was skipped.")
 
 UTTERANCE_NAMES = {
     *("utterance", "message", "utt", "発話", "発言", "発話内容", "発言内容"),
@@ -61,7 +55,6 @@ DIALOGUE_NAMES = {
 
 _TITLE_NAMES = {"title", "タイトル", "題名", "件名"}
 
-_SAMPLE_RECORDS = 500
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 _NUMBERING = re.compile(r"(?:id|no|番号)\Z")
 
@@ -77,7 +70,9 @@ class Record(NamedTuple):
     spoken: Mapping[str, Spoken] = {}  # the fields that are lists of turns
 
 
-class _Columns(NamedTuple):
+class Columns(NamedTuple):
+    """The labels of the columns that documents are made of."""
+
     text: str
     id: str | None
     title: str | None
@@ -86,29 +81,24 @@ class _Columns(NamedTuple):
     dialogue: str | None
 
 
-def read_records(
-    records: Iterator[Record | Problem], report: FileReport, reading: Reading
-) -> Iterator[Item]:
-    """The file's report and documents. Raises InputError if its text column cannot be told."""
-    first = limits.sample(records, _SAMPLE_RECORDS, _size)
-    sample = [record for record in first if isinstance(record, Record)]
-    if not sample:
-        yield from chain([report], first, records)
-        return
-    labels = report.columns or list(dict.fromkeys(key for r in sample for key in r.values))
-    chooser = _Chooser(report._replace(columns=labels[: limits.COLUMNS]), sample, reading)
-    try:
-        columns = chooser.choose()
-    except InputError:
-        yield chooser.report  # so that the user can choose among its columns
-        raise
-    others = [label for label in chooser.prose if label not in (columns.text, columns.title)]
-    yield chooser.report._replace(
-        text_column=columns.text, speaker_column=columns.speaker or "", other_prose=others
+class Choice(NamedTuple):
+    """A file's columns, with the report and the notes that tell the user of them."""
+
+    columns: Columns
+    report: FileReport
+    notes: list[Note]
+
+
+def choose_columns(report: FileReport, sample: list[Record], reading: Reading) -> Choice:
+    """Choose among the report's columns. Raises InputError if the text's cannot be told."""
+    chooser = _Chooser(report, sample, reading)
+    columns = chooser.choose()
+    report = report._replace(
+        text_column=columns.text,
+        speaker_column=columns.speaker or "",
+        other_prose=[c for c in chooser.prose if c not in (columns.text, columns.title)],
     )
-    yield from chooser.notes
-    read = _dialogues if columns.speaker else _documents
-    yield from read(chain(first, records), columns, report.file, reading)
+    return Choice(columns, report, chooser.notes)
 
 
 @lru_cache(1024)
@@ -125,7 +115,7 @@ class _Chooser:
         self.prose = [label for label in report.columns if is_prose(self._cells(label))]
         self.notes: list[Note] = []
 
-    def choose(self) -> _Columns:
+    def choose(self) -> Columns:
         reading = self._reading
         text = self._given(reading.text_column) or self._text()
         title = self._given(reading.title_column)
@@ -139,7 +129,7 @@ class _Chooser:
         speaker = self._speaker(text, dialogue)
         if speaker and not dialogue:
             dialogue = self._grouping(speaker)
-        return _Columns(text, ids, title, kept, speaker, dialogue)
+        return Columns(text, ids, title, kept, speaker, dialogue)
 
     def _grouping(self, speaker: str) -> str | None:
         """A column such as `talk_id`, each of whose values has one run of several speakers."""
@@ -239,75 +229,11 @@ class _Chooser:
         return [record.values.get(label, "") for record in self._sample]
 
     def _refusal(self, template: str, labels: Sequence[str], column: str = "") -> InputError:
-        values = {"columns": _listed(labels), "column": column}
+        values = {"columns": listed(labels), "column": column}
         line = self.report.header_row or self._sample[0].line
         return InputError(Problem(template, values, self.report.file, line))
 
 
-def _documents(
-    records: Iterable[Record | Problem], columns: _Columns, file: str, reading: Reading
-) -> Iterator[Found | Problem]:
-    """A document for each record."""
-    names = {field_name(columns.text), *(() if reading.text_column else TEXT_NAMES)}
-    for record in records:
-        if isinstance(record, Problem):
-            yield record
-            continue
-        others = (label for label in record.values if field_name(label) in names)
-        label = columns.text if columns.text in record.values else next(others, None)
-        if label is None:
-            values = {"column": columns.text, "columns": _listed(list(record.values))}
-            yield Problem(NO_TEXT_FIELD, values, file, record.line)
-            continue
-        found = _headed(record, columns.id, columns, file)
-        if label in record.spoken and reading.dialogue is not False:
-            text, turns = write_turns(record.spoken[label], found.text)
-            yield found._replace(text=text, turns=turns)
-        else:
-            above = f"{found.text}\n" if found.text else ""
-            yield found._replace(text=above + record.values[label])
-
-
-def _dialogues(
-    records: Iterable[Record | Problem], columns: _Columns, file: str, reading: Reading
-) -> Iterator[Found | Problem]:
-    """A document for the records of each dialogue, wherever they stand in the file."""
-    dialogues: dict[str, tuple[Found, list[tuple[str, str]]]] = {}
-    key, speaker = "", UNKNOWN_SPEAKER
-    for record in records:
-        if isinstance(record, Problem):
-            yield record
-            continue
-        # An empty cell repeats the one above it, as merged cells do.
-        key = _cell(record, columns.dialogue) or key
-        speaker = _cell(record, columns.speaker) or speaker
-        if key not in dialogues:
-            dialogues[key] = _headed(record, columns.dialogue, columns, file), []
-        if words := _cell(record, columns.text):
-            dialogues[key][1].append((speaker, words))
-        else:
-            yield Problem(NO_WORDS, file=file, line=record.line)
-    for found, spoken in dialogues.values():
-        if spoken:
-            text, turns = write_turns(spoken, found.text)
-            yield found._replace(text=text, turns=turns)
-
-
-def _headed(record: Record, id_column: str | None, columns: _Columns, file: str) -> Found:
-    """A document that has its id and kept columns, and no text yet but its title."""
-    title = _cell(record, columns.title)
-    metadata = {label: record.values.get(label, "") for label in columns.kept}
-    name = _cell(record, id_column) or record.default_id
-    return Found(name, title, file, record.line, title_end=len(title), metadata=metadata)
-
-
-def _cell(record: Record, label: str | None) -> str:
-    return record.values.get(label, "").strip() if label else ""
-
-
-def _listed(labels: Sequence[str]) -> str:
+def listed(labels: Sequence[str]) -> str:
+    """The first labels, for a message."""
     return ", ".join(label[:30] for label in labels[:20])
-
-
-def _size(record: Record | Problem) -> int:
-    return sum(map(len, record.values.values())) if isinstance(record, Record) else 0

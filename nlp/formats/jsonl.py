@@ -5,9 +5,10 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import PurePath
 from typing import Any, TypeGuard
 
-from nlp.formats.columns import Record, read_records
+from nlp.formats.columns import Record
 from nlp.formats.json_layouts import DEEPEST, Beside, all_are, has_sentence, records_in, turns_in
 from nlp.formats.records import FileReport, Item, Note, Reading
+from nlp.formats.tabular import read_records
 from nlp.problems import InputError, Problem, gettext_noop
 
 BAD_JSON = gettext_noop(

@@ -27,6 +27,13 @@ LARGE_FILE = gettext_noop(
 LONG_DOCUMENT = gettext_noop(
     "The document is longer than %(limit)s characters. Divide it into shorter documents."
 )
+LONG_LINE = gettext_noop(
+    "This line is longer than %(limit)s characters, so the file was read no further. "
+    "Put each document on a line of its own."
+)
+MANY_LINES = gettext_noop(
+    "The file has more than %(limit)s lines, and was read no further. Divide it into smaller files."
+)
 
 
 def long_document(file: str, line: int | None) -> Problem:
@@ -37,6 +44,16 @@ def check_size(size: int, limit: int, file: str) -> None:
     """Raise InputError if a size in bytes is past its limit."""
     if size > limit:
         raise InputError(Problem(LARGE_FILE, {"limit": limit // MEGABYTE}, file))
+
+
+def checked_lines(lines: Iterator[str], file: str) -> Iterator[str]:
+    """A file's lines, until one is too long or one too many, which raises InputError."""
+    for number, line in enumerate(lines, 1):
+        if number > FILE_LINES:
+            raise InputError(Problem(MANY_LINES, {"limit": FILE_LINES}, file, number))
+        if len(line) - line.endswith("\n") > LINE_CHARACTERS:
+            raise InputError(Problem(LONG_LINE, {"limit": LINE_CHARACTERS}, file, number))
+        yield line
 
 
 def sample(items: Iterator[Item], count: int, size: Callable[[Item], int]) -> list[Item]:

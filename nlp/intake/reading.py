@@ -54,7 +54,8 @@ def read_sources(sources: Sequence[Source], options: IntakeOptions) -> Iterator[
             raise InputError(unopened(error, file.name)) from error
         with stream:
             for item in _read_file(stream, file, reading_of):
-                progress.within_file = min(stream.tell(), file.size) if file.size else 0
+                is_reading = file.size and not stream.closed  # a pipe has no size
+                progress.within_file = min(stream.tell(), file.size) if is_reading else file.size
                 yield item
         progress.finish_file(file.size)
 

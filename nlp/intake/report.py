@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from nlp.formats.columns import NO_WORDS
 from nlp.formats.files import clutter
 from nlp.formats.html import AROUND_THE_TEXT
 from nlp.formats.jsonl import BESIDE_RECORDS
 from nlp.formats.records import FileProblem, FileReport, Note, PassedOver, first_words
 from nlp.formats.tables.documents import NOT_DATA
+from nlp.formats.tabular import NO_WORDS
 from nlp.intake.reading import OTHER_KIND
 from nlp.intake.records import Entry
 from nlp.intake.screening import DUPLICATE, EMPTY, NOT_JAPANESE

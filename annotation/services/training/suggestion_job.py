@@ -90,7 +90,8 @@ def _from_model(
 def _from_file(
     job: Job, suggestion_set: SuggestionSet
 ) -> Iterator[tuple[list[Question], Sequence[Answer | None]]]:
-    from nlp.formats.votes import read_suggestions  # web processes need no table readers
+    # Web processes need no table readers.
+    from nlp.formats.votes.suggestions import read_suggestions
 
     if not suggestion_set.path.exists():  # an earlier job has read it
         return

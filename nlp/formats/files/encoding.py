@@ -5,15 +5,14 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
-from itertools import chain, islice
-from typing import IO, NamedTuple
+from itertools import islice
+from typing import IO, NamedTuple, cast
 
 from turbohtml.detect import Detection, detect
 
 from nlp.formats import limits
 from nlp.formats.records import Note
-from nlp.problems import InputError, Problem, gettext_noop, storable
+from nlp.problems import gettext_noop, storable
 
 BROKEN_CHARACTERS = gettext_noop(
     "The text has broken characters. Correct them, or save the file again as UTF-8."
@@ -22,18 +21,11 @@ MENDED = gettext_noop(
     "The file has broken characters, the first on this line. They are shown as �. "
     "To mend them, save the file again as UTF-8."
 )
-LONG_LINE = gettext_noop(
-    "This line is longer than %(limit)s characters, so the file was read no further. "
-    "Put each document on a line of its own."
-)
-MANY_LINES = gettext_noop(
-    "The file has more than %(limit)s lines, and was read no further. Divide it into smaller files."
-)
 
 _JAPANESE = Detection(
     tld="jp", threshold=0.01, allowed=frozenset({"UTF-8", "Shift_JIS", "EUC-JP", "ISO-2022-JP"})
 )
-_CHUNK = 256 * 1024
+_SAMPLE_BYTES = 256 * 1024
 _STRETCH = re.compile(rb"\x1b\$[^\r\n]*|[\x80-\xff][^\r\n<\"]*")  # of bytes that are not ASCII
 _STRETCHES = 100
 _UNDECODED = "\udcff"
@@ -84,12 +76,11 @@ def read_text(stream: IO[bytes], file: str) -> Text:
     """A file's encoding and lines. Each ends in "\\n" whatever it ended in, but perhaps the last.
 
     Bytes that do not decode stay in their line for `is_broken` to find, so that they cost one
-    document and not the file.
+    document and not the file. The stream is closed after its last line.
     """
-    first = stream.read(_CHUNK)
-    encoding = detect_encoding(first)
-    chunks = chain([first], iter(partial(stream.read, _CHUNK), b""))
-    return Text(encoding, _lines(_decoded(chunks, encoding), file))
+    buffered = io.BufferedReader(cast(io.RawIOBase, stream), _SAMPLE_BYTES)
+    encoding = detect_encoding(buffered.peek())
+    return Text(encoding, limits.checked_lines(_lines(buffered, encoding), file))
 
 
 def read_lines(stream: IO[bytes], file: str) -> Iterator[str]:
@@ -97,38 +88,15 @@ def read_lines(stream: IO[bytes], file: str) -> Iterator[str]:
     return read_text(stream, file).lines
 
 
-def _decoded(chunks: Iterator[bytes], encoding: str) -> Iterator[str]:
-    if encoding.startswith("UTF"):
-        errors = "surrogateescape" if encoding == "UTF-8" else "replace"
-        yield from codecs.iterdecode(chunks, encoding, errors)
-        return
-    # These decoders keep no state, so they are given whole lines.
-    pending = b""
-    for chunk in chain(chunks, [b""]):
-        data = pending + chunk
-        end = max(data.rfind(b"\n"), data.rfind(b"\r")) + 1
-        if not chunk or len(data) > 4 * limits.LINE_CHARACTERS:
-            end = len(data)
-        pending = data[end:]
-        yield data[:end].decode(f"whatwg-{encoding}").replace("\ufffd", _UNDECODED)
-
-
-def _lines(pieces: Iterator[str], file: str) -> Iterator[str]:
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    pending, count = "", 0
-    for piece in chain(pieces, [None]):
-        *lines, pending = (pending + newlines.decode(piece or "", final=piece is None)).split("\n")
-        if count + len(lines) > limits.FILE_LINES:
-            raise InputError(Problem(MANY_LINES, {"limit": limits.FILE_LINES}, file, count + 1))
-        for line in lines:
-            count += 1
-            yield _checked(line, file, count) + "\n"
-        last = _checked(pending, file, count + 1)
-    if last:
-        yield last
-
-
-def _checked(line: str, file: str, number: int) -> str:
-    if len(line) > limits.LINE_CHARACTERS:
-        raise InputError(Problem(LONG_LINE, {"limit": limits.LINE_CHARACTERS}, file, number))
-    return line.removeprefix("\ufeff")  # on any line, since people join files with cat
+def _lines(stream: io.BufferedReader, encoding: str) -> Iterator[str]:
+    # The browsers' decoders cannot stream, so Latin-1 carries their bytes through, line by line.
+    is_unicode = encoding.startswith("UTF")
+    errors = "replace" if encoding == "UTF-16" else "surrogateescape"
+    with io.TextIOWrapper(stream, encoding if is_unicode else "latin-1", errors) as text:
+        while line := text.readline(4 * limits.LINE_CHARACTERS):  # an endless one is cut
+            if not is_unicode:
+                words, end, _ = line.partition("\n")  # a cut character would swallow the end
+                decoded = words.encode("latin-1").decode(f"whatwg-{encoding}")
+                line = decoded.replace("\ufffd", _UNDECODED) + end
+            if line := line.removeprefix("\ufeff"):  # on any line, since people join files with cat
+                yield line

@@ -9,8 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from nlp.document import FUNCTION_WORDS
-from nlp.formats.knp import lines as knp_lines
-from nlp.formats.knp.lines import HEADER
+from nlp.formats.knp.lines import HEADER, NARROWED, WAS_NARROW, morpheme_fields, unescape
 
 _LINK = re.compile(r"\+ (-1|[0-9]+)([DPAI])(?= +<|\s*\n)")
 _BEFORE_PART = re.compile(r"\n(?=# S-ID:|\+ (?:-1|[0-9]+)[DPAI](?: +<|\s*\n))")
@@ -65,10 +64,10 @@ def content_of(words: Sequence[Word]) -> range:
 
 @lru_cache(maxsize=2**15)  # most lines of a corpus are those of its commonest words
 def _word(line: str) -> Word | None:
-    fields = knp_lines.morpheme_fields(line)
+    fields = morpheme_fields(line)
     if fields is None:
         return None
-    surface, _reading, lemma = map(knp_lines.unescape, fields[:3])
-    if surface in knp_lines.NARROWED and line.endswith(knp_lines.WAS_NARROW):
-        surface = lemma = knp_lines.NARROWED[surface]
+    surface, _reading, lemma = map(unescape, fields[:3])
+    if surface in NARROWED and line.endswith(WAS_NARROW):
+        surface = lemma = NARROWED[surface]
     return Word(surface, lemma, *fields[3:5])

@@ -8,8 +8,20 @@ from typing import NamedTuple
 from nlp.document import Document, Morpheme, Phrase, Tag, Turn
 from nlp.formats import limits
 from nlp.formats.files.encoding import BROKEN_CHARACTERS, is_broken
-from nlp.formats.knp import lines as knp_lines
-from nlp.formats.knp.lines import BUNSETSU, END, HEADER, PHRASE, REL, SPEAKER
+from nlp.formats.knp.lines import (
+    BUNSETSU,
+    END,
+    HEADER,
+    NARROWED,
+    PHRASE,
+    REL,
+    SPEAKER,
+    WAS_NARROW,
+    has_damaged_tag,
+    is_remark,
+    morpheme_fields,
+    unescape,
+)
 from nlp.formats.knp.omission import omitted_cases
 from nlp.formats.knp.splitting import KnpLines, split_knp
 from nlp.problems import InputError, Problem, gettext_noop
@@ -130,7 +142,7 @@ def _sentences(source: KnpLines, with_speakers: bool) -> list[_Sentence]:
             starts_bunsetsu = False
         elif sentence and not starts_bunsetsu and BUNSETSU.match(line):
             starts_bunsetsu = True
-        elif sentence and in_phrase and (fields := knp_lines.morpheme_fields(line)):
+        elif sentence and in_phrase and (fields := morpheme_fields(line)):
             morpheme = _morpheme(fields, line, offset)
             sentence.phrases[-1].morphemes.append(morpheme)
             offset = morpheme.end
@@ -140,7 +152,7 @@ def _sentences(source: KnpLines, with_speakers: bool) -> list[_Sentence]:
             _check_whole(sentence, offset - start)
             sentences.append(sentence)
             sentence = None
-        elif not knp_lines.is_remark(line):
+        elif not is_remark(line):
             has_phrases = re.search(r"^[*+] -?\d", source.knp, re.MULTILINE)
             raise _fault(DAMAGED_LINE if has_phrases else NOT_TAB, number)
     if sentence:
@@ -163,9 +175,9 @@ def _unfinished(sentence: _Sentence) -> InputError:
 def _morpheme(fields: tuple[str, ...], line: str, start: int) -> Morpheme:
     surface, reading, lemma, pos, subpos, kind, form = fields
     if "\\" in surface:
-        surface, reading, lemma = map(knp_lines.unescape, (surface, reading, lemma))
-    elif surface in knp_lines.NARROWED and line.endswith(knp_lines.WAS_NARROW):
-        surface = reading = lemma = knp_lines.NARROWED[surface]
+        surface, reading, lemma = map(unescape, (surface, reading, lemma))
+    elif surface in NARROWED and line.endswith(WAS_NARROW):
+        surface = reading = lemma = NARROWED[surface]
     return Morpheme(start, start + len(surface), surface, pos, subpos, kind, form, lemma, reading)
 
 
@@ -178,7 +190,7 @@ def _phrases(sentences: list[_Sentence]) -> list[Phrase]:
     for position, sentence in enumerate(sentences):
         first, parents = len(phrases), [int(lines.match[1]) for lines in sentence.phrases]
         for own, (lines, parent) in enumerate(zip(sentence.phrases, parents, strict=True)):
-            if not lines.morphemes or knp_lines.has_damaged_tag(lines.match.string):
+            if not lines.morphemes or has_damaged_tag(lines.match.string):
                 raise _fault(DAMAGED_LINE, lines.number)
             if parent >= len(parents) or _is_circular(parents, own):
                 raise _fault(BAD_DEPENDENCY, lines.number)

@@ -10,9 +10,16 @@ from itertools import groupby
 from pathlib import Path
 
 from nlp.document import Document, Morpheme, Phrase, Tag
-from nlp.formats.knp import lines as knp_lines
 from nlp.formats.knp.layout import Place, content_of, parts_of, places_in, words_in
-from nlp.formats.knp.lines import END, SPACE, WAS_NARROW, WIDENED
+from nlp.formats.knp.lines import (
+    END,
+    LONGEST_TARGET,
+    REL,
+    SPACE,
+    WAS_NARROW,
+    WIDENED,
+    is_diagnostic,
+)
 
 MARK = "darega:1"  # in a header, it says that the sentence's tags are not experts'
 
@@ -51,7 +58,7 @@ def to_knp(document: Document) -> str:
     if document.knp:
         # Both libraries stop at KNP's diagnostics.
         lines = document.knp.split("\n")
-        return "\n".join(line for line in lines if not knp_lines.is_diagnostic(line))
+        return "\n".join(line for line in lines if not is_diagnostic(line))
     prefix = file_id(document.id)
     lines, first = [], 0
     for number, (_, group) in enumerate(groupby(document.phrases, lambda p: p.sentence), 1):
@@ -135,7 +142,7 @@ def retag(knp: str, tags: Mapping[int, Sequence[Tag]]) -> str:
         own = tags.get(phrase)
         if own or "<rel " in parts[place.part]:
             line, _, below = parts[place.part].partition("\n")
-            line = knp_lines.REL.sub("", line).rstrip(" ")
+            line = REL.sub("", line).rstrip(" ")
             if own:
                 link, bracket, features = line.partition("<")
                 written = "".join(_rel(own, index, places, parts) for index in range(len(own)))
@@ -182,4 +189,4 @@ def _last_conjunct(phrase: int, places: list[Place]) -> int:
 
 def _attribute(text: str) -> str:
     # pyknp drops a tag whose target is empty or has a space.
-    return "".join(text.split()).translate(_TARGET)[: knp_lines.LONGEST_TARGET] or "＿"
+    return "".join(text.split()).translate(_TARGET)[:LONGEST_TARGET] or "＿"

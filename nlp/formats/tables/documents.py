@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import IO
 
 from nlp.formats import limits
-from nlp.formats.columns import AMBIGUOUS_COLUMN, Record, read_records
+from nlp.formats.columns import AMBIGUOUS_COLUMN, Record
 from nlp.formats.records import (
     FileProblem,
     FileReport,
@@ -21,6 +21,7 @@ from nlp.formats.tables import workbooks
 from nlp.formats.tables.cells import TEXT_NAMES, is_prose
 from nlp.formats.tables.rows import IsHeader, Row, column_name, filled, split_rows, without_empty
 from nlp.formats.tables.top import find_header
+from nlp.formats.tabular import read_records
 from nlp.problems import InputError, Problem, gettext_noop
 
 EXTRA_CELLS = gettext_noop(

@@ -7,9 +7,24 @@ import pytest
 from nlp.aggregation.records import Ballot
 from nlp.aggregation.skills import NO_FIT
 from nlp.aggregation.weighted import outcome_of
-from nlp.formats import votes
 from nlp.formats.tables import headers
-from nlp.formats.votes import read_suggestions, read_votes, write_decisions
+from nlp.formats.votes.decisions import write_decisions
+from nlp.formats.votes.reading import (
+    ASSUMED_OPTIONS,
+    NO_VOTES,
+    NOT_OFFERED,
+    VOTED_TWICE,
+    read_votes,
+)
+from nlp.formats.votes.rows import EMPTY_CELL, EMPTY_LABELS, NO_ROWS, OUTSIDE_ROWS, REPEATED_ROWS
+from nlp.formats.votes.suggestions import (
+    NOT_A_PROBABILITY,
+    NOTHING_SUGGESTED,
+    SUGGESTED_TWICE,
+    UNKNOWN_LABELS,
+    UNKNOWN_QUESTIONS,
+    read_suggestions,
+)
 from nlp.problems import InputError
 
 HEADER = "question,worker,label\n"
@@ -61,7 +76,7 @@ def test_a_campaigns_phrases_are_one_kind_wherever_they_stand(read):
 def test_free_text_labels_stay_with_their_questions(read):
     file = read(HEADER + "".join(f"q{n},w1,名詞{n}\nr{n},w1,著者\n" for n in range(500)))
     assert set(file.labels[0]) == {"名詞0", "著者", ""}
-    assert set(map(len, file.labels)) == {votes.ASSUMED_OPTIONS}
+    assert set(map(len, file.labels)) == {ASSUMED_OPTIONS}
     assert decisions(file)[0]["label"] == "名詞0"
 
 
@@ -70,13 +85,13 @@ def test_free_text_labels_stay_with_their_questions(read):
     [
         ("", None, headers.NO_HEADER, None),
         ("q1,w1,a\n", None, headers.NO_HEADER, 1),
-        (HEADER, None, votes.NO_ROWS, None),
-        (HEADER + "q1,,a\n", None, votes.EMPTY_CELL, 2),
-        (HEADER + "q1,w1,|\n", None, votes.NO_VOTES, None),
+        (HEADER, None, NO_ROWS, None),
+        (HEADER + "q1,,a\n", None, EMPTY_CELL, 2),
+        (HEADER + "q1,w1,|\n", None, NO_VOTES, None),
         (HEADER + "q1,w1,a,b\n", None, headers.SURPLUS_CELLS, 2),
-        (HEADER + "q1,w1,a\nq1,w1,b\n", None, votes.VOTED_TWICE, 3),
-        (HEADER + "q1,w1,b\n", "question,label\nq1,a\n", votes.NOT_OFFERED, 2),
-        (HEADER + "q2,w1,a\n", "question,label\nq1,a\n", votes.NOT_OFFERED, 2),
+        (HEADER + "q1,w1,a\nq1,w1,b\n", None, VOTED_TWICE, 3),
+        (HEADER + "q1,w1,b\n", "question,label\nq1,a\n", NOT_OFFERED, 2),
+        (HEADER + "q2,w1,a\n", "question,label\nq1,a\n", NOT_OFFERED, 2),
     ],
 )
 def test_bad_input_names_its_line(read, text, options, template, line):
@@ -118,7 +133,7 @@ def test_a_file_from_pandas_keeps_its_labels_whole(read):
         ("7.10", "2.5", "w1"),
         ("7.1", "2", "w1"),
     ]
-    assert [(p.template, p.line) for p in file.passed_over] == [(votes.EMPTY_LABELS, 3)]
+    assert [(p.template, p.line) for p in file.passed_over] == [(EMPTY_LABELS, 3)]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -142,7 +157,7 @@ def test_the_rows_of_a_workbooks_other_sheets_are_counted(tmp_path):
         sheet.append(["question", "worker", "label"])
         sheet.append(["q1", worker, 2.0])
     workbook.save(tmp_path / "votes.xlsx")
-    assert counts(read_votes(tmp_path / "votes.xlsx")) == {votes.OUTSIDE_ROWS: 3}
+    assert counts(read_votes(tmp_path / "votes.xlsx")) == {OUTSIDE_ROWS: 3}
 
 
 @pytest.fixture
@@ -159,17 +174,17 @@ def test_every_row_is_a_suggestion_or_is_counted(suggest):
     rows = "q1,author|1,０．９\nq1,author,\nｑ２,1.0,\nq3,,\nq3,the cook,\nq9,author,\n"
     file = suggest("question,label,probability\n" + rows)
     assert file.answers == {"q1": (1, 0.9), "q2": (2, None)}
-    reasons = votes.REPEATED_ROWS, votes.EMPTY_LABELS, votes.UNKNOWN_LABELS, votes.UNKNOWN_QUESTIONS
+    reasons = REPEATED_ROWS, EMPTY_LABELS, UNKNOWN_LABELS, UNKNOWN_QUESTIONS
     assert counts(file) == dict.fromkeys(reasons, 1)
 
 
 @pytest.mark.parametrize(
     ("rows", "template"),
     [
-        ("q1,author,\nq1,1,\n", votes.SUGGESTED_TWICE),
-        ("q1,author,90\n", votes.NOT_A_PROBABILITY),
-        ("q1,author,nan\n", votes.NOT_A_PROBABILITY),
-        ("1,著者,\n", votes.NOTHING_SUGGESTED),
+        ("q1,author,\nq1,1,\n", SUGGESTED_TWICE),
+        ("q1,author,90\n", NOT_A_PROBABILITY),
+        ("q1,author,nan\n", NOT_A_PROBABILITY),
+        ("1,著者,\n", NOTHING_SUGGESTED),
     ],
 )
 def test_unusable_suggestions_are_refused(suggest, rows, template):

@@ -10,7 +10,7 @@ import zipfile
 
 import pytest
 
-from nlp.formats import columns, documents, jsonl, limits
+from nlp.formats import columns, documents, jsonl, limits, tabular
 from nlp.formats.files import archives, clutter, compression
 from nlp.formats.files.encoding import BROKEN_CHARACTERS
 from nlp.formats.knp import reader
@@ -174,7 +174,7 @@ def test_a_json_field_can_be_named(take):
     [
         ("a.jsonl", JSONL.replace("\n", '\n{"text": "途中\n', 1), jsonl.BAD_JSON, 2),
         ("a.jsonl", JSONL + "[" * 100_000, jsonl.BAD_JSON, 3),
-        ("a.jsonl", JSONL + '{"text": null}', columns.NO_TEXT_FIELD, 3),
+        ("a.jsonl", JSONL + '{"text": null}', tabular.NO_TEXT_FIELD, 3),
         ("a.jsonl", JSONL + '{"text": "あ\\ud800"}', BROKEN_CHARACTERS, 3),
         ("a.jsonl", JSONL + f'{{"text": "{"あ" * 200_001}"}}', limits.LONG_DOCUMENT, 3),
         ("a.txt", f"{A}\n".encode() + b"\xe3\x81 \xff\n" + B.encode(), BROKEN_CHARACTERS, 2),

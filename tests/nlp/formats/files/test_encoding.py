@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 
 from nlp.formats import limits
-from nlp.formats.files import encoding
 from nlp.formats.files.encoding import is_broken, read_lines
 from nlp.problems import InputError
 from tests.nlp.messy_text import messy_text
@@ -44,15 +43,20 @@ def test_utf8_is_never_misread_and_only_line_feeds_end_lines(text):
     assert len(lines) == text.removesuffix("\n").count("\n") + 1
 
 
-def test_bad_bytes_stay_in_their_line():
-    good = "風が吹く。\n".encode()
-    assert list(map(is_broken, read(good + good[:4] + b"\n" + good))) == [False, True, False]
+@pytest.mark.parametrize(
+    ("name", "cut"), [("utf-8", 10), ("cp932", 9), ("euc_jp", 9), ("iso2022_jp", 10)]
+)
+def test_a_cut_character_stays_in_its_line(name, cut):
+    good = "屋上で本を読んだ。\n".encode(name)
+    lines = read(good + good[:cut] + b"\n" + good)
+    assert list(map(is_broken, lines)) == [False, True, False]
+    assert all(line.endswith("\n") for line in lines)
 
 
 def test_an_endless_line_is_refused():
     with pytest.raises(InputError) as raised:
         read(b"first\n" + b"a" * (limits.LINE_CHARACTERS + 1))
-    assert (raised.value.problem.template, raised.value.problem.line) == (encoding.LONG_LINE, 2)
+    assert (raised.value.problem.template, raised.value.problem.line) == (limits.LONG_LINE, 2)
 
 
 def test_endless_lines_are_refused(monkeypatch):
