@@ -17,6 +17,7 @@ from django.db.models import Max, Model  # noqa: E402
 from django.utils import timezone  # noqa: E402
 
 from annotation.models import Campaign, Document, Question, Vote, VoteSet, Worker, sql  # noqa: E402
+from annotation.models.batches import batches  # noqa: E402
 from annotation.models.tokens import new_code  # noqa: E402
 from annotation.services.voting import places  # noqa: E402
 
@@ -81,7 +82,7 @@ def fill(campaign: Campaign, complete: int) -> None:
         FROM annotation_voteset s, {each} WHERE s.id > {before}
         """.replace("mod_nine", f"({question} * s.id / 7 - {question} * s.id / 63 * 9)")
     )
-    for batch in places.batches(ids):
+    for batch in batches(ids):
         Question.objects.filter(id__in=batch).update(started=True)
     places.settle(campaign, ids)
     campaign.spent += len(workers) * campaign.price_per_set

@@ -20,8 +20,7 @@ startup.load()
 from django.db.models import F  # noqa: E402
 from django.test import Client  # noqa: E402
 
-from annotation.models import Campaign, VoteSet  # noqa: E402
-from annotation.selectors.sets import questions_of  # noqa: E402
+from annotation.models import Campaign, Question, VoteSet  # noqa: E402
 from annotation.services.voting.screening import assess  # noqa: E402
 
 SETS_TIMED = 50
@@ -31,7 +30,9 @@ SETS_AN_ASSESSMENT = 10
 def right_form(vote_set: VoteSet) -> dict[str, object]:
     """A check's answer, and otherwise the first option."""
     form: dict[str, object] = {}
-    for position, question in enumerate(questions_of(vote_set), 1):
+    questions = Question.with_made_checks.in_bulk(vote_set.question_ids)
+    for position, pk in enumerate(vote_set.question_ids, 1):
+        question = questions[pk]
         form[f"q{position}"] = (question.check_answer or [0])[0]
     return form
 

@@ -187,7 +187,7 @@ class Results(list[Result]):
 class Release:
     """A campaign's published labels. It iterates over its questions."""
 
-    manifest: dict[str, Any]  # release.json: its number, settings and checksums
+    manifest: dict[str, Any]  # release.json: its number, settings and counts
     questions: Results[Question]  # also those that have no accepted answer
 
     def __iter__(self) -> Iterator[Question]:

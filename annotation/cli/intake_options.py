@@ -6,13 +6,14 @@ import sys
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from nlp.document import CASES
 from nlp.formats.files.encoding import readable
 from nlp.intake import ANALYSERS, UNITS, Source
+from nlp.intake.records import READING_OPTIONS
 from nlp.intake.report import Report
 
 _CASE_NAMES = {
@@ -102,6 +103,12 @@ def sources(files: Sequence[Path]) -> list[Source]:
         else Source(path, readable(os.fsencode(path)))
         for path in files
     ]
+
+
+def reading_options(context: typer.Context) -> dict[str, Any]:
+    """Those of the command's options that say how to read files, and were given."""
+    values = {name: context.params.get(name) for name in READING_OPTIONS}
+    return {name: value for name, value in values.items() if value not in (None, (), [])}
 
 
 def parse_sentences(value: str) -> int | None:

@@ -1,6 +1,5 @@
 """`darega predict`: the arguments that the built-in resolver or a trained one finds."""
 
-import json
 import sys
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +7,7 @@ import typer
 
 from annotation.cli import intake_options as given
 from annotation.cli.raw_documents import RawDocuments
+from annotation.cli.records import print_records
 from nlp.intake import IntakeOptions
 from nlp.processes import use_one_blas_thread
 
@@ -20,11 +20,10 @@ Model = Annotated[
     str, typer.Argument(metavar="MODEL", help="builtin, or the folder that darega train wrote.")
 ]
 
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-
 
 @app.command()
 def predict(
+    context: typer.Context,
     model: Model,
     files: given.Files,
     sentences: Annotated[
@@ -42,21 +41,11 @@ def predict(
     count = given.parse_sentences(sentences)
     use_one_blas_thread()  # before NumPy loads
     resolver = load_resolver(model)
-    reading = IntakeOptions(
-        unit=unit,
-        text_column=text_column,
-        header_row=header_row,
-        title_column=title_column,
-        dialogue=dialogue,
-        speaker_column=speaker_column,
-        dialogue_column=dialogue_column,
-    )
-    documents = RawDocuments(files, reading)
+    documents = RawDocuments(files, IntakeOptions(**given.reading_options(context)))
     read = written = 0
     for document, found in resolver.predict_each(documents, sentences=count):
-        records = [argument.to_record(document.id, document.text) for argument in found]
-        sys.stdout.buffer.write("".join(f"{_encode(record)}\n" for record in records).encode())
-        read, written = read + 1, written + len(records)
+        print_records(argument.to_record(document.id, document.text) for argument in found)
+        read, written = read + 1, written + len(found)
     sys.stdout.flush()
     print(f"Documents: {read}. Arguments: {written}.", file=sys.stderr)
     if documents.has_faults or not read:

@@ -1,23 +1,22 @@
 """`darega questions`: the questions that files would give, with no database."""
 
-import json
 import sys
 from typing import Annotated
 
 import typer
 
 from annotation.cli import intake_options as given
+from annotation.cli.records import print_records
 from nlp.intake import Entry, IntakeOptions, intake
 from nlp.intake.report import Report
 from nlp.processes import use_one_blas_thread
 
 app = typer.Typer(add_completion=False)
 
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-
 
 @app.command()
 def questions(
+    context: typer.Context,
     files: given.Files,
     cases: given.Cases = "ガ",
     sentences: Annotated[
@@ -45,21 +44,14 @@ def questions(
         cut_dialogues=sentences is not None,
         cases=given.parse_cases(cases),
         following=following,
-        unit=unit,
-        text_column=text_column,
-        header_row=header_row,
-        title_column=title_column,
-        dialogue=dialogue,
-        speaker_column=speaker_column,
-        dialogue_column=dialogue_column,
         analyser=analyser,
+        **given.reading_options(context),
     )
     report = Report()
     for item in intake(given.sources(files), options, with_knp=False):
         report.add(item)
         if isinstance(item, Entry):
-            records = (question.to_record(item.id, item.text) for question in item.questions)
-            sys.stdout.buffer.write("".join(f"{_encode(r)}\n" for r in records).encode())
+            print_records(question.to_record(item.id, item.text) for question in item.questions)
     sys.stdout.flush()
     report.close()
     given.conclude(report, unit)

@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
+from annotation.cli.records import print_records
 from annotation.cli.watcher import Watcher
 from nlp.roles.cards import read_card
 from nlp.roles.examples import read_examples
 from nlp.roles.settings import PAPER_MODELS, Feature, Model, Order, Settings, Table, checked
 from nlp.training.extra import require_extra
-from nlp.training.progress import Cancelled
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, help="Label semantic roles.")
 
@@ -89,21 +89,17 @@ def train(
     from nlp.training.hardware import device_name
 
     print(f"Training on {device_name()}.", file=sys.stderr)
-    try:
-        with Watcher("dev accuracy") as watch:
-            card = training.train(
-                settings,
-                out=out,
-                examples=examples,
-                dev=dev,
-                test=test,
-                source=source,
-                resume=resume,
-                progress=watch,
-            )
-    except Cancelled:
-        print("Stopped. Run the same command with --resume to go on.", file=sys.stderr)
-        raise typer.Exit(130) from None
+    with Watcher("dev accuracy") as watch:
+        card = training.train(
+            settings,
+            out=out,
+            examples=examples,
+            dev=dev,
+            test=test,
+            source=source,
+            resume=resume,
+            progress=watch,
+        )
     scores = {"dev": card.dev and card.dev.accuracy, "test": card.test and card.test.accuracy}
     summary = {"model": str(out), "examples": card.counts, "voices": card.voices, **scores}
     print(json.dumps(summary, ensure_ascii=False))
@@ -122,9 +118,7 @@ def predict(
     from nlp.roles.trained import Labeller
 
     roles = Labeller.load(model).predict(examples)
-    for example, role in zip(examples, roles, strict=True):
-        record = json.dumps({"id": example.id, "role": role}, ensure_ascii=False)
-        sys.stdout.buffer.write(f"{record}\n".encode())
+    print_records({"id": x.id, "role": role} for x, role in zip(examples, roles, strict=True))
     sys.stdout.flush()
     if missing := roles.count(None):
         taught = ", ".join(card.voices)

@@ -13,7 +13,6 @@ from nlp.intake import IntakeOptions
 from nlp.resolver.cards import folder_of, read_card
 from nlp.resolver.settings import Regime, Settings, checked
 from nlp.training.extra import require_extra
-from nlp.training.progress import Cancelled
 
 app = typer.Typer(add_completion=False)
 
@@ -119,20 +118,16 @@ def train(
 
     print(f"Training on {device_name()}. Reading the encoder and the data.", file=sys.stderr)
     unlabelled = list(RawDocuments(texts or (), IntakeOptions()))
-    try:
-        with Watcher() as watch:
-            card = training.train(
-                settings,
-                out=out,
-                expert=expert or (),
-                crowd=crowd or (),
-                texts=unlabelled,
-                resume=resume,
-                progress=watch,
-            )
-    except Cancelled:
-        print("Stopped. Run the same command with --resume to go on.", file=sys.stderr)
-        raise typer.Exit(130) from None
+    with Watcher() as watch:
+        card = training.train(
+            settings,
+            out=out,
+            expert=expert or (),
+            crowd=crowd or (),
+            texts=unlabelled,
+            resume=resume,
+            progress=watch,
+        )
     for problem in card.left_out:
         print(problem, file=sys.stderr)
     if not (card.dev and card.test):

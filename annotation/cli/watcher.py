@@ -1,7 +1,9 @@
 """A training's progress in the terminal."""
 
 import signal
+import sys
 
+import typer
 from rich.console import Console
 from rich.progress import Progress as Bar
 
@@ -9,7 +11,7 @@ from nlp.training.progress import Cancelled, Progress
 
 
 class Watcher:
-    """Shows the progress, and puts off Ctrl-C until a step has ended and can be saved."""
+    """Shows the progress. Ctrl-C ends the command, once a step has ended and can be saved."""
 
     def __init__(self, score_name: str = "dev F1") -> None:
         self._score_name = score_name
@@ -23,9 +25,12 @@ class Watcher:
         self._bar.start()
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         self._bar.stop()
         signal.signal(signal.SIGINT, self._handler)
+        if kind is Cancelled:
+            print("Stopped. Run the same command with --resume to go on.", file=sys.stderr)
+            raise typer.Exit(128 + signal.SIGINT) from None
 
     def __call__(self, progress: Progress) -> None:
         is_last = progress.step == progress.steps

@@ -12,6 +12,7 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery, TextField
 from django.db.models.functions import Cast
 
 from annotation.models import Campaign, Question, Vote, VoteSet, Worker
+from annotation.models.batches import batches
 from annotation.models.questions import UNCONFIRMED_CHECK, kinds_of
 from annotation.models.votes import limits_addresses, ticks_in
 from nlp.aggregation.screening import WINDOW, Conduct, Opinion, Seen, Timing, Verdict, summarise
@@ -82,8 +83,8 @@ def due_states(
 def conduct_of(campaign: Campaign, worker_ids: Sequence[int]) -> dict[int, Conduct]:
     """The conduct of those who have voted, in whichever window speaks most against them."""
     worst: dict[int, Conduct] = {}
-    for first in range(0, len(worker_ids), WORKERS_AT_ONCE):
-        windows = list(_windows(worker_ids[first : first + WORKERS_AT_ONCE]))
+    for batch in batches(worker_ids, WORKERS_AT_ONCE):
+        windows = list(_windows(batch))
         votes = [vote for window in windows for vote in window]
         known = _known(campaign, {vote.question_id for vote in votes})
         timings = _timings({vote.vote_set_id for vote in votes})

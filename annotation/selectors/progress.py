@@ -76,7 +76,7 @@ def progress_of(campaign: Campaign) -> Progress:
 
 def hourly_wage(campaign: Campaign) -> int | None:
     """What a worker earns in an hour, practice included, once real workers' times are known."""
-    times = None if campaign.simulation else working_time(campaign)
+    times = working_time(campaign)
     return times.hourly_wage if times else None
 
 

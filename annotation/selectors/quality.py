@@ -8,6 +8,7 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotation.models import Campaign, Question, Vote
+from annotation.models.batches import batches
 from annotation.models.questions import kinds_of
 from annotation.models.votes import ticks_in
 from annotation.selectors.decisions import count_at_levels, crowd_labelled, levels
@@ -77,9 +78,7 @@ def workers_alpha(campaign: Campaign) -> float | None:
 
 def voted(questions: QuerySet[Question]) -> Iterator[tuple[int, Voted]]:
     """The id and counted votes of each question that has some. Only a batch is in memory."""
-    ids = list(questions.order_by("id").values_list("id", flat=True))
-    for first in range(0, len(ids), _QUESTIONS_AT_ONCE):
-        batch = ids[first : first + _QUESTIONS_AT_ONCE]
+    for batch in batches(questions.order_by("id").values_list("id", flat=True), _QUESTIONS_AT_ONCE):
         votes = Vote.objects.filter(question__in=batch, standing=Vote.Standing.COUNTED)
         rows = votes.values_list("id", "question_id", "worker_id", Cast("ticks", TextField()))
         ballots = defaultdict(list)

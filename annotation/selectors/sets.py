@@ -1,4 +1,4 @@
-"""Finding a worker's sets, their questions and their codes."""
+"""Finding a worker's sets and their codes."""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -68,12 +68,6 @@ def way_back_from(vote_set: VoteSet) -> tuple[str | None, str | None]:
     """For a one-use link's set: its study's completion URL, and its order's pass phrase."""
     ((completion_url, pass_phrase),) = sql.run(_WAY_BACK, vote_set.paid_link_id)
     return completion_url, pass_phrase
-
-
-def questions_of(vote_set: VoteSet) -> list[Question]:
-    """The set's questions in the order shown."""
-    by_id = Question.with_made_checks.in_bulk(vote_set.question_ids)
-    return [by_id[question_id] for question_id in vote_set.question_ids]
 
 
 def load_layouts(questions: Sequence[Question]) -> None:

@@ -15,7 +15,7 @@ from annotation.selectors.times import working_time
 
 def study_facts(campaign: Campaign) -> dict[str, Any]:
     """The `study` of release.json."""
-    time = None if campaign.simulation else working_time(campaign)
+    time = working_time(campaign)
     with translation.override("ja"):  # as workers get the built-in explanations by default
         instructions = {
             "notice": campaign.notice,

@@ -20,8 +20,10 @@ class WorkingTime(NamedTuple):
 def working_time(campaign: Campaign) -> WorkingTime | None:
     """The times of workers in good standing by the server's clock, or None before any set is done.
 
-    Those who were stopped are left out, since clicking at random is quick.
+    Those who were stopped are left out, since clicking at random is quick. A simulation has none.
     """
+    if campaign.simulation:
+        return None
     good = (Worker.State.ACTIVE, Worker.State.TRUSTED)
     done = campaign.sets.filter(submitted__isnull=False, worker__state__in=good)
     timed = [(seconds, price) for seconds, price in _times(done) if seconds > 0]

@@ -8,7 +8,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, Max
+from django.db.models import F, Max, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, Event, Role
@@ -148,11 +148,12 @@ def name_after_files(file_names: list[str]) -> str:
     return unused_name(name % {"first": stems[0][:60], "others": len(stems) - 1})
 
 
-def unused_name(stem: str) -> str:
-    """The stem, with a number after it if a campaign has that name already."""
+def unused_name(stem: str, among: QuerySet[Any] | None = None) -> str:
+    """The stem, with a number after it if a campaign, or one of these rows, has that name."""
+    rows = Campaign.objects.all() if among is None else among
     stem = stem[: NAME_LENGTH - len(" 1000")].strip()
     names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
-    return next(name for name in names if not Campaign.objects.filter(name=name).exists())
+    return next(name for name in names if not rows.filter(name=name).exists())
 
 
 def _with_implied(settings: dict[str, Any]) -> dict[str, Any]:

@@ -32,12 +32,13 @@ from annotation.models.tokens import new_token
 from annotation.selectors.accounts import ADD_CAMPAIGN, may_create_campaigns
 from annotation.selectors.contents import holds_work
 from annotation.services.jobs import lifecycle
+from annotation.services.turns import turns
 from annotation.services.voting import places
 
 logger = logging.getLogger(__name__)
 
 BATCH = 200  # rows a statement
-SLICE_SECONDS = 0.1  # one transaction's length, and then the pause that lets other writers in
+SLICE_SECONDS = 0.1  # one transaction's length
 FILES: dict[type[Model], Callable[[Any], list[Path]]] = {
     Upload: lambda upload: [upload.folder],
     Release: lambda release: [release.path, release.completed_path],
@@ -97,8 +98,9 @@ def deleted_on_failure(campaign: Campaign) -> Iterator[None]:
 
 def _purge(campaign_id: int, deadline: float) -> None:
     with suppress(Campaign.DoesNotExist):  # another process has finished it
-        while time.monotonic() < deadline and not _purge_a_slice(campaign_id):
-            time.sleep(SLICE_SECONDS)
+        for _turn in turns():
+            if time.monotonic() >= deadline or _purge_a_slice(campaign_id):
+                return
 
 
 def _purge_a_slice(campaign_id: int) -> bool:

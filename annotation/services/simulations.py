@@ -13,6 +13,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation.models import Campaign, Job, Question, Upload, VoteSet
+from annotation.models.batches import batches
 from annotation.models.questions import HAS_ROOM
 from annotation.selectors.lessons import practice_of
 from annotation.selectors.questions import BELONGS
@@ -106,7 +107,7 @@ def _narrow_text(campaign: Campaign) -> None:
         (usual if Text(text).is_usual(question.kinds, right) else unusual).append(question.id)
     kept = min(round(len(usual) * UNUSUAL_SHARE / (1 - UNUSUAL_SHARE)), len(unusual))
     left_out = random.Random(campaign.seed).sample(unusual, len(unusual) - kept) if usual else []
-    for ids in places.batches(left_out):
+    for ids in batches(left_out):
         Question.objects.filter(id__in=ids).update(excluded=True)
     refresh_asked(campaign)
 

@@ -35,7 +35,7 @@ def yen(amount: int) -> str:
 
 
 register.filter(lacks_runner)
-problem = register.filter("problem", worded)
+register.filter("problem", worded)
 register.filter(tabs)
 register.filter(pseudonym)
 register.filter(question_name)

@@ -4,7 +4,7 @@ import io
 import itertools
 import json
 
-from annotation.models import Campaign, VoteSet
+from annotation.models import Campaign, Question, VoteSet
 from annotation.selectors import exports
 from annotation.services import campaigns
 from annotation.services.jobs.runner import see_through
@@ -92,6 +92,11 @@ def start_practised(campaign, worker=None, address=""):
     key = worker or f"worker {next(_names)}"
     record_practice(campaign=campaign, worker_key=key, score=4)
     return start(campaign, key, address)
+
+
+def questions_of(vote_set):
+    by_id = Question.with_made_checks.in_bulk(vote_set.question_ids)
+    return [by_id[pk] for pk in vote_set.question_ids]
 
 
 def submit(vote_set, *ticks, **details):

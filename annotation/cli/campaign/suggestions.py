@@ -93,7 +93,7 @@ def rank(
 ) -> None:
     """Have the questions that a resolver is least sure of asked first."""
     campaign = campaign_named(name)
-    # As in 0.1.0, a folder is the model that it holds now, whatever a set is called.
+    # A folder is the model that it holds now, whatever a set is called.
     stored = (
         None if Path(model).is_dir() else selectors.sets_of(campaign).filter(name=model).first()
     )

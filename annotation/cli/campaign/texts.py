@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -24,6 +24,7 @@ _EXPERT_HELP = "The files' <rel> tags are experts' answers, to compare with."
 
 @app.command("import")
 def import_files(
+    context: typer.Context,
     name: Name,
     files: given.Files,
     unit: given.Unit = None,
@@ -41,16 +42,9 @@ def import_files(
     upload = uploads.upload_files(
         campaign=campaign_named(name),
         files=[(source.name, source.path) for source in given.sources(files)],
-        unit=unit,
-        text_column=text_column,
-        header_row=header_row,
-        title_column=title_column,
-        keep_columns=keep_columns or [],
-        dialogue=dialogue,
-        speaker_column=speaker_column,
-        dialogue_column=dialogue_column,
         analyser=analyser,
         expert=expert,
+        **given.reading_options(context),
     )
     finish_import(upload)
 
@@ -64,6 +58,7 @@ def list_uploads(name: Name) -> None:
 
 @app.command()
 def read_again(
+    context: typer.Context,
     name: Name,
     upload: UploadNumber,
     file: Annotated[
@@ -80,19 +75,8 @@ def read_again(
     expert: Annotated[bool | None, typer.Option(help=_EXPERT_HELP)] = None,
 ) -> None:
     """Read an upload again, with these options changed and the campaign's present settings."""
-    options: dict[str, Any] = {
-        "unit": unit,
-        "text_column": text_column,
-        "header_row": header_row,
-        "title_column": title_column,
-        "keep_columns": keep_columns,
-        "dialogue": dialogue,
-        "speaker_column": speaker_column,
-        "dialogue_column": dialogue_column,
-    }
-    changed = {option: value for option, value in options.items() if value is not None}
     stored = _upload_numbered(name, upload)
-    uploads.import_again(upload=stored, file=file, expert=expert, **changed)
+    uploads.import_again(upload=stored, file=file, expert=expert, **given.reading_options(context))
     finish_import(stored)
 
 

@@ -6,6 +6,7 @@ from sys import intern
 from django.db.models import OuterRef, Subquery
 
 from annotation.models import Document, Job, Question, Suggestion, SuggestionSet
+from annotation.models.batches import batches
 from annotation.selectors.questions import built_questions, question_name
 from annotation.selectors.suggestions import unanswered_questions
 from annotation.services.jobs import lifecycle
@@ -16,6 +17,7 @@ from annotation.services.training.suggestions import folder_of, keep_assisting
 from annotation.services.turns import in_turns
 from annotation.services.voting import places
 from nlp.aggregation.assisted import is_held_out
+from nlp.document import RawDocument
 from nlp.questions.experts import ExpertAnswer
 from nlp.questions.records import Span
 from nlp.resolver.records import Asked
@@ -77,14 +79,16 @@ def _from_model(
         found = Document.objects.filter(id__in={question.document_id for question in questions})
         texts = {document.id: document.raw for document in found.defer("knp")}
         questions = [question for question in questions if question.document_id in texts]
-        asked = [
-            Asked(raw.text, q.case, Span(q.start, q.end), q.options, raw.turns, raw.title_end)
-            for q in questions
-            for raw in [texts[q.document_id]]
-        ]
+        asked = [_asked(question, texts[question.document_id]) for question in questions]
         with model_cache.in_use:
             answers = model_cache.resolver_in(folder).suggest(asked)
         yield questions, answers
+
+
+def _asked(question: Question, document: RawDocument) -> Asked:
+    predicate = Span(question.start, question.end)
+    text, turns, title_end = document.text, document.turns, document.title_end
+    return Asked(text, question.case, predicate, question.options, turns, title_end)
 
 
 def _from_file(
@@ -114,9 +118,8 @@ def _from_file(
 
 def _in_batches(job: Job, question_ids: list[int]) -> Iterator[list[Question]]:
     """The questions, in that order, while the job's progress follows."""
-    for first in range(0, len(question_ids), QUESTIONS_AT_ONCE):
-        job.progress = first / len(question_ids)
-        ids = question_ids[first : first + QUESTIONS_AT_ONCE]
+    for done, ids in enumerate(batches(question_ids, QUESTIONS_AT_ONCE)):
+        job.progress = done * QUESTIONS_AT_ONCE / len(question_ids)
         found = Question.objects.defer("excerpt").in_bulk(ids)
         yield [found[pk] for pk in ids if pk in found]
 

@@ -1,7 +1,6 @@
 """Adding and removing a campaign's sets of suggestions, and choosing the one that votes."""
 
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,7 +13,7 @@ from annotation.models.suggestions import NAME_LENGTH
 from annotation.selectors.questions import questions_of
 from annotation.selectors.suggestions import answers_of, assisting_set, unanswered_questions
 from annotation.selectors.training import may_change
-from annotation.services.campaigns import change_settings
+from annotation.services.campaigns import change_settings, unused_name
 from annotation.services.jobs import lifecycle
 from annotation.services.training.corpora import stored_copy
 from annotation.services.training.trainings import as_refusal, refuse_without_extra
@@ -171,12 +170,10 @@ def _describe(model: Model) -> tuple[str, dict[str, Any]]:
 
 def _checked_name(campaign: Campaign, name: str, usual: str) -> str:
     """The name that was given, if it is free, or else the usual one with a number if need be."""
-    taken = set(campaign.suggestion_sets.values_list("name", flat=True))
+    sets = campaign.suggestion_sets.all()
     if not (name := storable(name.strip())):
-        stem = usual[: NAME_LENGTH - len(" 1000")]
-        names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
-        return next(name for name in names if name not in taken)
-    if name in taken or len(name) > NAME_LENGTH:
+        return unused_name(usual, sets)
+    if len(name) > NAME_LENGTH or sets.filter(name=name).exists():
         message = _("Choose a name that no other suggestions have, of up to 100 characters.")
         raise ValidationError({"name": message})
     return name

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from annotation.models import Campaign, Vote, VoteSet, Worker
+from annotation.models.batches import batches
 from annotation.services.turns import in_turns
 from annotation.services.voting import places
 from annotation.services.voting.workers import review_standings, update_states
@@ -41,9 +42,7 @@ def regroup_workers(*, campaign_id: int, groups: Iterable[Collection[int]]) -> N
 def _steps(involved: set[int], person_of: dict[int, int]) -> list[list[int]]:
     """The workers to move, a few at a time. The one they point at joins first and leaves last."""
     order = sorted(involved & person_of.keys()) + sorted(involved - person_of.keys(), reverse=True)
-    return [
-        order[first : first + WORKERS_AT_ONCE] for first in range(0, len(order), WORKERS_AT_ONCE)
-    ]
+    return list(batches(order, WORKERS_AT_ONCE))
 
 
 def _present_people(campaign_id: int) -> list[set[int]]:

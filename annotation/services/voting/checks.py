@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from annotation.models import Campaign, Document, Question
+from annotation.models.batches import batches
 from annotation.models.questions import CAN_CHECK, UNCONFIRMED_CHECK
 from annotation.selectors.checks import CHECKS_IN_USE, trials_of
 from annotation.services.voting import places
@@ -40,7 +41,7 @@ def stock_checks(campaign_id: int) -> None:
 def judge_checks(campaign: Campaign, question_ids: Collection[int]) -> None:
     """Retire those of these checks that too many fail, and confirm those that enough pass."""
     in_use = Question.with_made_checks.filter(check_retired=False, check_answer__isnull=False)
-    for ids in places.batches(question_ids):
+    for ids in batches(question_ids):
         checks = in_use.filter(id__in=ids).annotate(unconfirmed=UNCONFIRMED_CHECK)
         for pk, right, unconfirmed in checks.values_list("id", "check_answer", "unconfirmed"):
             trials = trials_of(campaign, pk)

@@ -14,14 +14,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.models import Campaign, Vote, VoteSet, Worker, sql
+from annotation.models.batches import BATCH, batches
 from annotation.models.questions import kinds_of
 from annotation.models.votes import PLACES_PER_ADDRESS, limits_addresses, ticks_in
 from annotation.selectors.tallies import Cast, Derived, Facts, derive, wanted
 from annotation.selectors.workers import skills_of
 from nlp.aggregation.records import Ballot
 from nlp.aggregation.skills import Skills
-
-BATCH = 500
 
 # Every set runs these, and the ORM takes several times as long to build them as they take to run.
 _CAMPAIGN = "SELECT * FROM annotation_campaign WHERE id = %s"
@@ -115,12 +114,6 @@ def reconsider(campaign: Campaign, question_ids: Iterable[int]) -> None:
         voters = Vote.objects.filter(question__in=ids).values("worker_id")
         if Worker.objects.filter(id__in=voters).update(unjudged=True):
             campaign.note_new_votes()
-
-
-def batches(ids: Iterable[int]) -> Iterator[list[int]]:
-    """The ids in lists that are short enough for one query."""
-    listed = list(ids)
-    return (listed[first : first + BATCH] for first in range(0, len(listed), BATCH))
 
 
 def _settle_batch(campaign: Campaign, ids: list[int], freed: int = 0) -> None:

@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Hashable, Iterator
-from itertools import islice
 
 from django.db.models import F, Sum
 
 from annotation.models import Campaign, SuggestionSet, Vote, Worker, sql
+from annotation.models.batches import batches
 from annotation.selectors.quality import voted
 from annotation.selectors.questions import questions_of
 from annotation.selectors.suggestions import assisting_set
 from annotation.selectors.workers import skills_of
 from annotation.services.training.suggestions import keep_assisting
-from annotation.services.turns import BATCH, in_turns
+from annotation.services.turns import in_turns
 from annotation.services.voting import places
 from nlp.aggregation.assisted import with_suggester
 from nlp.aggregation.skills import SharedSkill, Skills, WorkerSkill
@@ -68,7 +68,7 @@ def _save_workers(campaign: Campaign, fitted: Iterator[tuple[Hashable, WorkerSki
     unfitted = set[Hashable](
         campaign.workers.filter(skill__isnull=False).values_list("id", flat=True)
     )
-    while batch := list(islice(fitted, BATCH)):
+    for batch in batches(fitted):
         rows = [(json.dumps(skill), pk) for pk, skill in batch]
         with places.locked(campaign.id):
             sql.run_each(_SAVE_SKILL, rows)

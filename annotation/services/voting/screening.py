@@ -1,15 +1,15 @@
 """Assessments: the job that judges a campaign's checks and workers as votes come in."""
 
-import time
 from collections.abc import Collection
 
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from annotation.models import Campaign, Job, Vote, Worker
+from annotation.models.batches import batches
 from annotation.selectors.conduct import conduct_of, due_states, is_doubtful_newcomer
 from annotation.selectors.workers import skills_of
 from annotation.services.jobs import lifecycle
-from annotation.services.turns import PAUSE_SECONDS, in_turns
+from annotation.services.turns import in_turns, turns
 from annotation.services.voting import checks, places
 from annotation.services.voting.refitting import refit_if_due
 from annotation.services.voting.workers import update_states
@@ -41,14 +41,14 @@ def assess(campaign_id: int) -> None:
 
     Screening costs as much as the votes since last time, and refits grow rarer as they grow.
     """
-    with places.locked(campaign_id) as campaign:
-        campaign.unassessed = False
-        campaign.save(update_fields=["unassessed"])
-        newest = Vote.objects.aggregate(id=Max("id", default=0))["id"]
-    while campaign.settled_to is not None:
-        time.sleep(PAUSE_SECONDS)
+    for _turn in turns():
         with places.locked(campaign_id) as campaign:
             places.settle_onward(campaign)
+            if campaign.settled_to is None:
+                campaign.unassessed = False
+                campaign.save(update_fields=["unassessed"])
+                newest = Vote.objects.aggregate(id=Max("id", default=0))["id"]
+                break
     new = Vote.objects.filter(id__gt=campaign.assessed_vote, id__lte=newest)
     # As a join, SQLite would begin with all of the campaign's sets.
     new = new.filter(Exists(campaign.sets.filter(id=OuterRef("vote_set_id"))))
@@ -104,7 +104,7 @@ def _concerned_by(new: QuerySet[Vote]) -> set[int]:
 
 def _judge(campaign: Campaign, worker_ids: Collection[int]) -> None:
     """Look for changes of state without the lock, and take it only to make them."""
-    for ids in places.batches(sorted(worker_ids)):
+    for ids in batches(sorted(worker_ids)):
         conduct: dict[int, Conduct] = {}
         due = [worker.id for worker in due_states(campaign, ids, conduct)]
         for changing in in_turns(due, CHANGES_AT_ONCE):
@@ -119,7 +119,7 @@ def _judge_again(campaign: Campaign) -> None:
         waiting = list(unjudged.values_list("id", flat=True))
         if not waiting:
             return
-        for ids in places.batches(waiting):
+        for ids in batches(waiting):
             with places.locked(campaign.id):
                 Worker.objects.filter(id__in=ids).update(unjudged=False)
             _judge(campaign, ids)

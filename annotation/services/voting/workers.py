@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotation.models import Campaign, Event, Vote, VoteSet, Worker
+from annotation.models.batches import batches
 from annotation.models.votes import pseudonym
 from annotation.selectors.conduct import due_states
 from annotation.services.voting import places
@@ -116,8 +117,8 @@ def _review(campaign: Campaign, votes: QuerySet[Vote]) -> None:
             to_withdraw.append(pk)
             changed.add(question_id)
     _withdraw(to_withdraw)
-    for first in range(0, len(to_restore), places.BATCH):
-        _restore(campaign, to_restore[first : first + places.BATCH])
+    for batch in batches(to_restore):
+        _restore(campaign, batch)
     places.settle(campaign, changed)
 
 
@@ -127,7 +128,7 @@ def _with_neighbours(worker: Worker) -> QuerySet[Worker]:
 
 
 def _withdraw(vote_ids: list[int]) -> None:
-    for ids in places.batches(vote_ids):
+    for ids in batches(vote_ids):
         votes = Vote.objects.filter(id__in=ids)
         votes.filter(standing=Vote.Standing.COUNTED).update(lost_place=timezone.now())
         votes.update(standing=Vote.Standing.WITHDRAWN)
@@ -159,7 +160,7 @@ def _restore(campaign: Campaign, votes: list[_Withdrawn]) -> None:
         else:
             spares.append(pk)
     for standing, vote_ids in ((Vote.Standing.COUNTED, regained), (Vote.Standing.SPARE, spares)):
-        for ids in places.batches(vote_ids):
+        for ids in batches(vote_ids):
             Vote.objects.filter(id__in=ids).update(standing=standing, lost_place=None)
     _fit_leases(campaign, room)
 

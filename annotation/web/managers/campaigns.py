@@ -80,7 +80,7 @@ def overview(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
         "progress": progress_of(campaign),
         "labels": status_counts(campaign)[Status.ACCEPTED],
         "unsettled": awaiting_review(campaign).exists(),
-        "working_time": None if campaign.simulation else working_time(campaign),
+        "working_time": working_time(campaign),
         "held_back": held_back_by_addresses(campaign),
         "link": workers_link(campaign),
         "job": campaign.jobs.filter(kind__in=shown, state__in=Job.UNFINISHED).first(),

@@ -8,7 +8,7 @@ from annotation.models import Campaign, Job, Role
 from annotation.selectors.jobs import lacks_runner
 from annotation.web.managers.access import UserRequest, campaign_page
 
-RESEARCHERS_KINDS = (Job.Kind.CORPUS, Job.Kind.TRAIN, Job.Kind.PREDICT, Job.Kind.COMPLETE)
+RESEARCHERS_KINDS = (Job.Kind.CORPUS, Job.Kind.COMPLETE, Job.Kind.SUGGEST, *Job.TRAINING_KINDS)
 
 
 @campaign_page(Role.RESEARCHER)

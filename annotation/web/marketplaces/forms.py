@@ -1,16 +1,11 @@
 """The forms of the Marketplace page."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Order, Study
-from annotation.web.filters import problem
-from nlp.problems import InputError
 
 
 class LinksForm(forms.Form):
@@ -55,14 +50,3 @@ class ResultsForm(forms.Form):
         max_length=200,
         help_text=_("Its name or number, if it is not found. Nobody is joined until you agree."),
     )
-
-
-@contextmanager
-def showing_refusals(form: forms.BaseForm) -> Iterator[None]:
-    """Put a service's refusal on the form, which keeps what was typed."""
-    try:
-        yield
-    except InputError as error:
-        form.add_error(None, problem(error.problem.to_record()))
-    except ValidationError as refusal:
-        form.add_error(None, refusal)

@@ -23,6 +23,7 @@ from annotation.services.marketplaces.files import on_disk
 from annotation.services.marketplaces.orders import end_order, order_links, set_study
 from annotation.web.managers.access import UserRequest, back, campaign_page
 from annotation.web.marketplaces import forms
+from annotation.web.refusals import showing_refusals
 from nlp.formats.tables.csv_export import BOM
 
 JOINS_SHOWN = 50
@@ -48,7 +49,7 @@ def marketplace(request: UserRequest, campaign: Campaign) -> HttpResponseBase:
     study_link = study and orders.study_link(study)
     if sent in shown and shown[sent].is_valid():
         act = {"study": _set_study, "results": _reconcile}.get(sent, _order)
-        with forms.showing_refusals(shown[sent]):
+        with showing_refusals(shown[sent]):
             return act(request, campaign, shown[sent])
     to_order = orders.links_to_order(campaign)
     files = claims.result_files(campaign).annotate(rows=Count("claims__line", distinct=True))

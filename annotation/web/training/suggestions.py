@@ -11,7 +11,7 @@ from annotation.selectors.questions import questions_of
 from annotation.selectors.training import latest_ranking, may_change
 from annotation.services.training import ordering, suggestions
 from annotation.web.managers.access import UserRequest, campaign_page
-from annotation.web.marketplaces.forms import showing_refusals
+from annotation.web.refusals import showing_refusals
 from annotation.web.training import forms
 
 

@@ -8,7 +8,7 @@ from annotation.services.campaigns import name_after_files
 from annotation.services.simulations import start_simulation
 from annotation.services.training.predictions import resolve_now
 from annotation.web.managers.access import UserRequest, creates_campaigns
-from annotation.web.marketplaces.forms import showing_refusals
+from annotation.web.refusals import showing_refusals
 from annotation.web.training import forms
 from annotation.web.training.drawing import drawing_of
 

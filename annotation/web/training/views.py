@@ -13,7 +13,7 @@ from annotation.selectors import comparison
 from annotation.selectors.training import finished_models, may_change, models_of, usual_role_model
 from annotation.services.training import corpora, predictions, trainings
 from annotation.web.managers.access import UserRequest, back, campaign_page
-from annotation.web.marketplaces.forms import showing_refusals
+from annotation.web.refusals import showing_refusals
 from annotation.web.training import forms
 from annotation.web.training.curves import curves
 from annotation.web.training.drawing import drawing_of

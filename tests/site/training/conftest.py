@@ -7,7 +7,6 @@ import shutil
 import pytest
 
 from annotation.models import Campaign, Task
-from annotation.selectors.sets import questions_of
 from annotation.services import campaigns
 from annotation.services.jobs.runner import see_through
 from annotation.services.training import corpora
@@ -15,6 +14,7 @@ from annotation.services.voting.answers import Answer, submit_set
 from nlp.training.extra import has_extra
 from tests.nlp import tiny_models
 from tests.site import builders
+from tests.site.builders import questions_of
 from tests.site.teams import released
 
 

@@ -6,11 +6,11 @@ from django.utils import timezone
 
 from annotation.models import Campaign, VoteSet, Worker
 from annotation.models.tokens import digest
-from annotation.selectors.sets import questions_of
 from annotation.services.campaigns import set_state
 from annotation.services.voting.answers import Answer, submit_set
 from annotation.services.voting.screening import assess
 from tests.site import builders
+from tests.site.builders import questions_of
 
 
 def campaign_on(texts, **settings):

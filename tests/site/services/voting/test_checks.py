@@ -6,11 +6,10 @@ from django.urls import reverse
 from annotation.cli.campaign.corpus import FORMATS
 from annotation.models import Question
 from annotation.selectors.progress import progress_of
-from annotation.selectors.sets import questions_of
 from annotation.services.campaigns import change_settings
 from annotation.services.voting.screening import assess
 from nlp.aggregation.screening import CHECK_TRIALS
-from tests.site.builders import start_practised, submit
+from tests.site.builders import questions_of, start_practised, submit
 from tests.site.services.voting.crowds import always, campaign_on, standings, state_of, work
 
 pytestmark = pytest.mark.django_db(transaction=True)
