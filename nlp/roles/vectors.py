@@ -13,6 +13,7 @@ from safetensors.torch import load_file, save_file
 from torch.nn.functional import normalize
 from transformers import AutoTokenizer
 
+from nlp.extras import missing_extra
 from nlp.formats.records import unopened
 from nlp.problems import InputError, Problem, gettext_noop
 from nlp.training.encoders import Encoder
@@ -20,10 +21,6 @@ from nlp.training.encoders import Encoder
 NOT_VECTORS = gettext_noop(
     "This is not a file of word vectors. Name one in word2vec's text or binary format (.txt, "
     ".vec, .bin) or a fastText model (.bin), in UTF-8 and unpacked."
-)
-NEEDS_GENSIM = gettext_noop(
-    "A file of word vectors needs gensim, which is not installed. "
-    "Run pip install '.[vectors]' in Darega's folder."
 )
 FOREIGN_VECTORS = gettext_noop(
     "The file has vectors for only %(known)s of the examples' %(words)s words. "
@@ -114,7 +111,7 @@ def _read(path: Path) -> Any:
     try:
         from gensim.models import KeyedVectors, fasttext
     except ModuleNotFoundError:
-        raise InputError(Problem(NEEDS_GENSIM)) from None
+        raise InputError(missing_extra("vectors")) from None
 
     with path.open("rb") as stream:
         start = stream.read(len(_FASTTEXT_MAGIC))

@@ -151,3 +151,11 @@ def test_a_program_invites_a_colleague_changes_their_role_and_removes_them(manag
     assert api.put(new, {"role": "researcher"}, "application/json").json()["role"] == "researcher"
     assert [api.delete(address).status_code for address in (own, new)] == [409, 204]
     assert campaign.memberships.get().user == manager
+
+
+def test_a_researcher_follows_the_job_that_makes_their_suggestions(make_campaign):
+    campaign = make_campaign(1)
+    researcher = browser_of(member(campaign, "researcher"))
+    researcher.post(reverse("suggestions", args=[campaign.id]), {"model": "builtin"})
+    progress = reverse("job", args=[campaign.id, campaign.suggestion_sets.get().job_id])
+    assert researcher.get(progress).json()["finished"] is False
