@@ -1,5 +1,6 @@
 """The command that adds one of Darega's extras to the environment in which it is running."""
 
+import re
 import shlex
 import sys
 from importlib.metadata import PackageNotFoundError, requires
@@ -25,7 +26,8 @@ def install_command(extra: str) -> str:
         installer = ["uv", "pip", "install", "--python", sys.executable]
     try:
         needs = [line.partition(";") for line in requires("darega") or ()]
-        packages = [package.strip() for package, _, marker in needs if f'"{extra}"' in marker]
+        in_extra = re.compile(rf"""extra == ['"]{extra}['"]""").search  # builders differ in quotes
+        packages = [package.strip() for package, _, marker in needs if in_extra(marker)]
     except PackageNotFoundError:  # it runs from a source tree
         packages = ["--editable", f"{Path(__file__).parent.parent}[{extra}]"]
     return shlex.join([*installer, *packages])
