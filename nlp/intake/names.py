@@ -14,7 +14,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from nlp.document import Document, Morpheme, Turn
-from nlp.formats.knp import lines as knp_lines
+from nlp.formats.knp.lines import BUNSETSU, END, HEADER, PHRASE, SPEAKER, is_remark
 from nlp.formats.knp.reader import parse_knp
 from nlp.formats.knp.splitting import KnpLines
 from nlp.formats.records import Found
@@ -194,16 +194,16 @@ def _renamed_knp(document: Document, letters: dict[str, str], mentions: list[_Ed
     )
     lines, numbers = [], count()
     for line in document.knp.split("\n"):
-        if header := knp_lines.HEADER.match(line):
-            line = knp_lines.SPEAKER.sub(lambda named: f" speaker:{letters[named[1]]}さん", line)
+        if header := HEADER.match(line):
+            line = SPEAKER.sub(lambda named: f" speaker:{letters[named[1]]}さん", line)
             line = header[0] + _in_remark(line[header.end() :], letters)
-        elif knp_lines.is_remark(line):
+        elif is_remark(line):
             if any(name in line for name in gone) or _in_remark(line, letters) != line:
                 continue
-        elif knp_lines.PHRASE.match(line) or knp_lines.BUNSETSU.match(line):
+        elif PHRASE.match(line) or BUNSETSU.match(line):
             link, bracket, features = line.partition("<")
             line = link + bracket + cited.sub(lambda name: gone.get(name[1], name[0]), features)
-        elif line.strip() != knp_lines.END and (number := next(numbers)) in words:
+        elif line.strip() != END and (number := next(numbers)) in words:
             if not (word := words[number][1]):
                 continue
             line = f"{word} {word} {word} 名詞 6 人名 5 * 0 * 0 NIL"

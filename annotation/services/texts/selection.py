@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.models import Campaign, Document, Event, Exclusion, Question
+from annotation.models.batches import batches
 from annotation.models.tokens import digest
 from annotation.selectors.questions import (
     BELONGS,
@@ -86,7 +87,7 @@ def refresh_asked(campaign: Campaign) -> None:
     """Bring `Question.asked` up to date at once. Needs the campaign's lock."""
     before, after = _asked_now_and_due(campaign)
     for changed, value in ((before - after, False), (after - before, True)):
-        for ids in places.batches(changed):
+        for ids in batches(changed):
             Question.objects.filter(id__in=ids).update(asked=value)
     _note_dialogue_share(campaign)
 
