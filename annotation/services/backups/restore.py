@@ -5,9 +5,11 @@ import json
 import os
 import shutil
 import zlib
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from io import BufferedReader
+from itertools import chain, islice, starmap
 from pathlib import Path, PurePath
+from types import NoneType
 from typing import IO, Any
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
@@ -20,7 +22,15 @@ from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.migrations.state import ProjectState
-from django.db.models import Model
+from django.db.models import (
+    BooleanField,
+    CharField,
+    Field,
+    ForeignKey,
+    IntegerField,
+    Model,
+    TextField,
+)
 
 from annotation.config import home, schema
 from annotation.services.backups.archive import (
@@ -41,6 +51,12 @@ _DISPOSABLE = (
     *("django_migrations", "django_content_type", "django_session", "auth_permission", "axes_"),
     *("annotation_invitation", "annotation_runner"),
 )
+# The fields that would hand a value of this type to the database unchanged.
+_TAKEN_AS_IT_IS = {
+    int: (IntegerField, ForeignKey),
+    str: (CharField, TextField),
+    bool: (BooleanField,),
+}
 
 
 def restore_backup(source: IO[bytes]) -> None:
@@ -120,7 +136,7 @@ def _fill_tables(
         for statement in connection.ops.sql_flush(no_style(), list(tables)):
             cursor.execute(statement)
         for table, model in tables.items():
-            with archive.open(TABLES + table) as lines:
+            with BufferedReader(archive.open(TABLES + table)) as lines:  # far quicker by lines
                 try:
                     for statement, values in _inserts(model, columns[table], lines):
                         cursor.execute(statement, values)
@@ -134,18 +150,27 @@ def _inserts(
     model: type[Model], columns: list[str], lines: IO[bytes]
 ) -> Iterator[tuple[str, list[Any]]]:
     """INSERT statements for the rows. `bulk_create` would stamp `auto_now_add` fields afresh."""
-    database = transaction.get_connection()  # `connection` is a proxy, slow for millions of values
-    quote = database.ops.quote_name
+    quote = connection.ops.quote_name
     fields = [columns_of(model)[column] for column in columns]
     head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
     places = f"({', '.join(['%s'] * len(fields))})"
-    while rows := list(map(json.loads, islice(lines, ROWS_AT_ONCE))):
-        values = [
-            None if value is None else field.get_db_prep_save(field.to_python(value), database)
-            for row in rows
-            for field, value in zip(fields, row, strict=True)
-        ]
-        yield head + ", ".join([places] * len(rows)), values
+    while batch := list(islice(lines, ROWS_AT_ONCE)):
+        rows = json.loads(b"[" + b",".join(batch) + b"]")
+        by_column = starmap(_prepared, zip(fields, zip(*rows, strict=True), strict=True))
+        values = chain.from_iterable(zip(*by_column, strict=True))
+        yield head + ", ".join([places] * len(rows)), list(values)
+
+
+def _prepared(field: "Field[Any, Any]", values: Sequence[Any]) -> Sequence[Any]:
+    """One column's values as the database takes them. A value that does not fit it raises."""
+    types = set(map(type, values)) - {NoneType}
+    if all(isinstance(field, _TAKEN_AS_IT_IS.get(kind, ())) for kind in types):
+        return values
+    database = transaction.get_connection()  # `connection` is a proxy, slow for millions of values
+    return [
+        None if value is None else field.get_db_prep_save(field.to_python(value), database)
+        for value in values
+    ]
 
 
 def _unpack_files(archive: ZipFile) -> None:
