@@ -1,6 +1,6 @@
 """Running plain SQL, on SQLite and PostgreSQL alike.
 
-It is for the few statements of a set that the ORM takes several times longer to build than the
+It is for the few frequent statements that the ORM takes several times longer to build than the
 database takes to run. docs/architecture.md has the figures.
 """
 

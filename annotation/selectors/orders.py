@@ -63,12 +63,14 @@ def file_names(order: Order) -> list[str]:
 def order_file(order: Order, part: int) -> bytes:
     """The task file with this number, from 1. Its links have the site's present address."""
     links = order.links.order_by("id").values_list("id", "token")
+    # Working out each link's address afresh would take most of the time.
+    before, _, after = link_to("paid-link", "TOKEN").rpartition("TOKEN")
     if order.template is None:  # no BOM, since Lancers takes only letters and digits in a header
-        rows = ([link_to("paid-link", token)] for _, token in links)
+        rows = ([before + token + after] for _, token in links)
         return "".join(csv_chunks([LINK_COLUMN], rows)).encode()
     template = yahoo.Template(**order.template)
     links = links[(part - 1) * template.tasks_per_file : part * template.tasks_per_file]
-    return yahoo.task_file(template, ((pk, link_to("paid-link", token)) for pk, token in links))
+    return yahoo.task_file(template, ((pk, before + token + after) for pk, token in links))
 
 
 def task_texts(campaign: Campaign) -> dict[str, str]:

@@ -5,9 +5,11 @@ from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation.models import Campaign, Event, Order, PaidLink, Study
+from annotation.models import Campaign, Event, Order, Study, sql
+from annotation.models.tokens import new_token
 from annotation.selectors.orders import budget_left, links_outstanding, links_to_order
 from annotation.services.turns import in_turns
 from annotation.services.voting import places
@@ -15,6 +17,11 @@ from nlp.formats.marketplaces.yahoo import read_template
 
 MOST_LINKS = 100_000
 OVER_BUDGET = "over_budget"
+LINKS_AT_ONCE = 2000
+
+_ADD_LINK = """
+    INSERT INTO annotation_paidlink (campaign_id, order_id, token, participant)
+    VALUES (%s, %s, %s, '')"""
 
 
 def order_links(
@@ -83,9 +90,10 @@ def set_study(*, campaign: Campaign, id_parameter: str, completion_url: str) -> 
 def _make_links(order: Order) -> None:
     """Write the links a few at a time. If that is cut short, the order shrinks to those made."""
     try:
-        for rows in in_turns(range(order.size)):
-            links = [PaidLink(campaign_id=order.campaign_id, order_id=order.id) for _row in rows]
-            PaidLink.objects.bulk_create(links)
+        for rows in in_turns(range(order.size), LINKS_AT_ONCE):
+            links = [(order.campaign_id, order.id, new_token()) for _row in rows]
+            with transaction.atomic():
+                sql.run_each(_ADD_LINK, links)
     except BaseException:
         Order.objects.filter(id=order.id).update(size=order.links.count())
         raise

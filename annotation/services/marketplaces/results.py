@@ -13,6 +13,7 @@ from annotation.models import Campaign, Claim, Event, ResultFile
 from annotation.models.tokens import CODE_ALPHABET, CODE_LENGTH, CODE_PREFIX, digest
 from annotation.selectors.claims import (
     ERASED,
+    Verdict,
     pending_joins,
     result_files,
     verdicts_of,
@@ -25,6 +26,7 @@ from nlp.formats.marketplaces.results import Result, Results, read_results
 
 CODE_PATTERN = f"{CODE_PREFIX}[{CODE_ALPHABET}]{{{CODE_LENGTH}}}"
 MOST_WORKERS_OF_AN_ID = 2000
+CLAIMS_AT_ONCE = 2000
 
 
 class Reconciled(NamedTuple):
@@ -67,15 +69,16 @@ def reconcile(
         file.partial, file.joins = True, False
         file.save()
     _delete_claims(file)
-    for batch in in_turns(matches):
+    for batch in in_turns(matches, CLAIMS_AT_ONCE):
         claims = [claim for match in batch for claim in _claims(file, match)]
         # The same file may be arriving twice at once.
         Claim.objects.bulk_create(claims, ignore_conflicts=True)
     file.partial = False
     file.save(update_fields=["partial"])
     _log(file, user, Event.Action.RECONCILED, rows=len(matches))
-    _regroup(campaign)
-    if not pending_joins(file, verdicts_of(campaign)):  # there is nothing to ask about
+    verdicts = verdicts_of(campaign)
+    _regroup(campaign, verdicts)
+    if not pending_joins(file, verdicts):  # there is nothing to ask about
         file.joins = True
         file.save(update_fields=["joins"])
     return Reconciled(file, is_repeat=False)
@@ -93,13 +96,13 @@ def join_by(*, file: ResultFile, user: User | None) -> None:
     if ResultFile.objects.filter(id=file.id, joins=False).update(joins=True):
         _log(file, user, Event.Action.JOINED)
     file.joins = True
-    _regroup(file.campaign)
+    _regroup(file.campaign, verdicts_of(file.campaign))
 
 
 def remove_results(*, file: ResultFile, user: User | None) -> None:
     """Forget the file. Its sets can be claimed again, and those whom it alone joined are parted."""
     ResultFile.objects.filter(id=file.id).update(partial=True)
-    _regroup(file.campaign)
+    _regroup(file.campaign, verdicts_of(file.campaign))
     _delete_claims(file)
     _log(file, user, Event.Action.UNRECONCILED)
     file.delete()
@@ -146,14 +149,14 @@ def _claims(file: ResultFile, match: _Match) -> Iterator[Claim]:
 
 
 def _delete_claims(file: ResultFile) -> None:
-    for ids in in_turns(file.claims.values_list("id", flat=True)):
+    for ids in in_turns(file.claims.values_list("id", flat=True), CLAIMS_AT_ONCE):
         Claim.objects.filter(id__in=ids).delete()
 
 
-def _regroup(campaign: Campaign) -> None:
+def _regroup(campaign: Campaign, verdicts: list[Verdict]) -> None:
     """Make the campaign's aliases those that its trusted files now prove."""
     trusted = result_files(campaign).filter(joins=True)
-    groups = workers_by_id(verdicts_of(campaign), trusted).values()
+    groups = workers_by_id(verdicts, trusted).values()
     regroup_workers(campaign_id=campaign.id, groups=[ids for ids in groups if len(ids) > 1])
 
 
