@@ -5,11 +5,11 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
+from nlp.cores import map_in_order
 from nlp.document import RawDocument
 from nlp.formats.documents import with_turns
 from nlp.formats.records import FileReport, Found, Item
 from nlp.intake.batches import enter
-from nlp.intake.cores import map_in_order
 from nlp.intake.names import with_neutral_id
 from nlp.intake.reading import read_sources
 from nlp.intake.records import Entry, IntakeOptions, Source

@@ -25,11 +25,11 @@ from annotation.services.releases.cards import SPLIT_FILES, Contents, data_card
 from annotation.services.voting import places
 from annotation.services.voting.screening import assess
 from nlp.analysis.weights import fingerprint
+from nlp.cores import map_in_order
 from nlp.document import CASES
 from nlp.formats.knp.writer import file_id
 from nlp.formats.tables.csv_export import BOM, csv_line, csv_lines
 from nlp.formats.tagged import Tagged, in_both_formats
-from nlp.intake.cores import map_in_order
 from nlp.versions import VERSION
 
 FORMAT = 2

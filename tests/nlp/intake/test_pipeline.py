@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nlp import cores
 from nlp.document import CASES, Tag
 from nlp.formats.records import FileReport
-from nlp.intake import DUPLICATE, EMPTY, NOT_JAPANESE, IntakeOptions, Source, cores, intake
+from nlp.intake import DUPLICATE, EMPTY, NOT_JAPANESE, IntakeOptions, Source, intake
 from nlp.problems import Problem
 from nlp.questions.records import Kind
 from tests.nlp.formats.knp_samples import wind
