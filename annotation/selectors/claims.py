@@ -173,6 +173,10 @@ def _judge(rivals: list[SetClaim], links_taken: LinksTaken) -> Iterator[Verdict]
     The set is due in the first file that proves a claim right, even a claim of an earlier file.
     That one's report may have been paid as it stood, so its total must not grow.
     """
+    first = rivals[0]
+    if len(rivals) == 1 and not first.shows_another_link:  # nearly every set
+        yield Verdict(first, Status.VALID, is_due=True, due_at=Row(first.file_id, first.line))
+        return
     proofs = {claim: row for claim in rivals if (row := claim.proved_at(links_taken))}
     valid = _valid_claims(list(proofs))
 
