@@ -42,12 +42,21 @@ _UPOS = {
 # How a word depends on the head of its own phrase. Any other is a `compound`.
 _INSIDE_PHRASE = {"ADP": "case", "AUX": "aux", "SCONJ": "mark", "PART": "mark", "PUNCT": "punct"}
 _RELATION_OF = {"ガ": "nsubj", "ヲ": "obj", "ニ": "iobj"}
+_NO_SPACE = "SpaceAfter=No"
+
+
+class _Token(NamedTuple):
+    """What a word's row says wherever the word stands."""
+
+    columns: str  # from FORM to FEATS
+    relation: str  # to the head of its own phrase
+    misc: str
 
 
 class _Phrase(NamedTuple):
     """A phrase's words. Its spaces are no words here."""
 
-    tokens: list[tuple[str, str, str]]  # each one's columns from FORM to FEATS, DEPREL, and MISC
+    tokens: list[_Token]
     text: str
     content: range  # the words that mention something
     head: int
@@ -171,42 +180,42 @@ def _parent(index: int, places: Mapping[int, Place], worded: Container[int]) -> 
     return parent
 
 
-def _mentioning(phrase: _Phrase, entity: str) -> list[tuple[str, str, str]]:
+def _mentioning(phrase: _Phrase, entity: str) -> list[_Token]:
     """The phrase's tokens, with the brackets of a mention around its content words."""
     tokens, content = list(phrase.tokens), phrase.content
     brackets = {content[0]: f"({entity}--{phrase.head - content[0] + 1}"}
     brackets[content[-1]] = brackets.get(content[-1], entity) + ")"
     for own, bracket in brackets.items():
-        columns, relation, misc = tokens[own]
-        tokens[own] = columns, relation, f"Entity={bracket}|{misc}".removesuffix("|_")
+        misc = f"Entity={bracket}|{tokens[own].misc}".removesuffix("|_")
+        tokens[own] = tokens[own]._replace(misc=misc)
     return tokens
 
 
 @lru_cache(maxsize=4096)  # the commonest phrases
 def _phrase(part: str) -> _Phrase:
     words: list[Word] = []
-    spaced = set()
+    tokens: list[_Token] = []
+    text = ""
     for word in words_in(part):
-        if word.surface.isspace():
-            spaced.add(len(words) - 1)
-        else:
+        if not word.surface.isspace():
             words.append(word)
-    tokens = [
-        (*_columns(word), "_" if own in spaced else "SpaceAfter=No")
-        for own, word in enumerate(words)
-    ]
-    text = "".join([word.surface + " " * (own in spaced) for own, word in enumerate(words)])
+            tokens.append(_token(word))
+            text += word.surface
+        elif tokens and tokens[-1].misc == _NO_SPACE:
+            tokens[-1] = tokens[-1]._replace(misc="_")
+            text += " "
     content = content_of(words)
-    full = [own for own in content if tokens[own][1] == "compound"]
+    full = [own for own in content if tokens[own].relation == "compound"]
     return _Phrase(tokens, text, content, full[-1] if full else content.start)
 
 
 @lru_cache(maxsize=2**15)
-def _columns(word: Word) -> tuple[str, str]:
-    """A word's columns from FORM to FEATS, and how it depends on the head of its phrase."""
+def _token(word: Word) -> _Token:
+    """A word's token, as it is when no space follows."""
     upos = _UPOS.get(word.subpos) or _UPOS.get(word.pos, "X")
     if word.surface == "の" and upos == "SCONJ":  # JUMAN counts the genitive as a conjunction
         upos = "ADP"
     xpos = word.pos if word.subpos == "*" else f"{word.pos}-{word.subpos}"
     form, lemma = (" ".join(text.split()) or "_" for text in (word.surface, word.lemma))
-    return f"{form}\t{lemma}\t{upos}\t{xpos}\t_", _INSIDE_PHRASE.get(upos, "compound")
+    columns = f"{form}\t{lemma}\t{upos}\t{xpos}\t_"
+    return _Token(columns, _INSIDE_PHRASE.get(upos, "compound"), _NO_SPACE)
