@@ -1,30 +1,31 @@
 """Distil a large resolver into a small one, on labelled and unlabelled text.
 
 Both read the same tokens. Beside any labels, the student learns the teacher's probabilities
-(Hinton et al. 2015) and its last layer's states. Half the windows first have some words swapped
-for others of their kind (Tang et al. 2019), so that many epochs do not repeat the same text.
+(Hinton et al. 2015) and its vector of each phrase.
 """
 
-import random
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from random import Random
+from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, kl_div
+from torch.nn.functional import binary_cross_entropy_with_logits, kl_div, mse_loss
+from transformers import AutoTokenizer
 
 from nlp.document import RawDocument
 from nlp.problems import InputError, Problem, gettext_noop
 from nlp.resolver.candidates import find_candidates, in_batches
 from nlp.resolver.cards import read_card
-from nlp.resolver.choices import case_slots, make_choices, stacked
-from nlp.resolver.features import word_kinds
+from nlp.resolver.choices import Slots, case_slots, joined, make_choices, stacked
 from nlp.resolver.loss import Example, label_loss, make_example, mean_where
 from nlp.resolver.network import Network, on_device
+from nlp.resolver.trained import Resolver
 from nlp.resolver.windows import Window, Windower
-from nlp.training.hardware import device, has_native_bf16
+from nlp.training.hardware import device
 
 OTHER_VOCABULARY = gettext_noop(
     "The teacher lacks some of the encoder's tokens. Choose an encoder of the teacher's family, "
@@ -32,111 +33,98 @@ OTHER_VOCABULARY = gettext_noop(
 )
 
 _TEMPERATURE = 2.0
-_STATE_WEIGHT = 1.0
-_VARIED_WINDOWS, _SWAPPED_PHRASES = 0.5, 0.2
-# A text gives about this many tokens to each epoch, so that long articles do not drown short posts.
-_TOKENS_A_TEXT = 100
+_VECTOR_WEIGHT = 4.0
+
+
+class Reading(NamedTuple):
+    """What the teacher made of one window."""
+
+    vectors: NDArray[np.float16]  # a row for each phrase
+    is_predicate: NDArray[np.bool_]
+    slots: Slots  # each case of each predicate
+    probabilities: NDArray[np.float32]  # for each slot and candidate
 
 
 class Teacher:
-    """A trained resolver, and the loss of a student against it."""
+    """A trained resolver, exported or not, and the loss of a student against it.
 
-    def __init__(self, folder: Path, student: Network) -> None:
+    It reads each window once and keeps the result, since it is slower than its student.
+    """
+
+    def __init__(self, folder: Path, student: Network, sample: Window) -> None:
         self.card = read_card(folder)
-        self._student, self._network = student, Network.load(folder, self.card)
-        own, theirs = (n.encoder.tokenizer.get_vocab() for n in (student, self._network))
+        self._student, self._network = student, Resolver.load(folder).network
+        own = student.encoder.tokenizer.get_vocab()
+        theirs = AutoTokenizer.from_pretrained(folder).get_vocab()
         if own.keys() - theirs.keys():
             raise InputError(Problem(OTHER_VOCABULARY, file=str(folder)))
         self._token_ids = {index: theirs[piece] for piece, index in own.items()}
-        if has_native_bf16():
-            self._network.bfloat16()  # quicker than autocast, and it learns nothing
+        self._readings: dict[tuple[tuple[int, ...], bytes], Reading] = {}
         # It learns with the student, and is then thrown away.
-        self.projection = nn.Linear(student.encoder.width, self._network.encoder.width)
-        self.projection.to(device())
+        width = self._read(sample).vectors.shape[1]
+        self.projection = nn.Linear(student.scorer.phrase_width, width).to(device())
 
     def loss_of(self, batch: Sequence[Example]) -> Tensor:
-        batch = _varied(batch, random.Random(torch.initial_seed()))
         windows = [example.window for example in batch]
-        translated = [
-            w._replace(tokens=tuple(map(self._token_ids.__getitem__, w.tokens))) for w in windows
-        ]
-        with torch.no_grad(), torch.autocast(device().type, enabled=False):
-            their_states, their_phrases, their_logits = self._network(translated)
-        states, phrases, logits = self._student(windows)
-
-        is_phrase = stacked([np.ones(len(window.phrases), bool) for window in windows])
+        readings = [self._reading_of(window) for window in windows]
+        phrases, logits = self._student(windows)
+        is_phrase = on_device(stacked([np.ones(len(w.phrases), bool) for w in windows]))
+        is_predicate = on_device(stacked([reading.is_predicate for reading in readings]))
         predicate_losses = binary_cross_entropy_with_logits(
-            logits, their_logits.sigmoid(), reduction="none"
+            logits, is_predicate.float(), reduction="none"
         )
-        is_predicate = is_phrase & (their_logits > 0).cpu().numpy()
         return (
             label_loss(self._student, batch, phrases, logits)
-            + mean_where(on_device(is_phrase), predicate_losses)
-            + self._argument_loss(windows, is_predicate, phrases, their_phrases)
-            + _STATE_WEIGHT * self._state_loss(windows, states, their_states)
+            + mean_where(is_phrase, predicate_losses)
+            + self._argument_loss(windows, readings, phrases)
+            + _VECTOR_WEIGHT * self._vector_loss(readings, phrases[is_phrase])
         )
 
+    def _reading_of(self, window: Window) -> Reading:
+        key = window.tokens, window.phrase_features.tobytes()
+        if key not in self._readings:
+            self._readings[key] = self._read(window)
+        return self._readings[key]
+
+    def _read(self, window: Window) -> Reading:
+        window = window._replace(tokens=tuple(self._token_ids[token] for token in window.tokens))
+        phrases, (is_predicate,) = self._network.read([window])
+        slots = case_slots(np.flatnonzero(is_predicate), self.card.cases)
+        choices = make_choices([window], [slots])
+        probabilities = np.zeros(choices.allowed.shape, np.float32)
+        if len(slots):
+            probabilities = self._network.score(phrases, choices)
+        vectors = torch.as_tensor(phrases[0]).half().numpy(force=True)
+        return Reading(vectors, is_predicate, slots, probabilities)
+
     def _argument_loss(
-        self, windows: Sequence[Window], is_predicate: np.ndarray, phrases: Tensor, theirs: Tensor
+        self, windows: Sequence[Window], readings: Sequence[Reading], phrases: Tensor
     ) -> Tensor:
         """The KL divergence of the softened probabilities, for each case of each predicate."""
-        slots = [case_slots(np.flatnonzero(flags), self.card.cases) for flags in is_predicate]
-        choices = make_choices(windows, slots)
+        choices = make_choices(windows, [reading.slots for reading in readings])
         if not len(choices.rows):
             return phrases.new_zeros(())
-        with torch.no_grad():
-            target = (self._network.log_probabilities(theirs, choices) / _TEMPERATURE).softmax(-1)
-        found = (self._student.log_probabilities(phrases, choices) / _TEMPERATURE).log_softmax(-1)
-        return _TEMPERATURE**2 * kl_div(found, target, reduction="batchmean")
+        found = self._student.log_probabilities(phrases, choices)
+        wanted = on_device(joined([reading.probabilities for reading in readings], found.shape[1]))
+        return _TEMPERATURE**2 * kl_div(
+            (found / _TEMPERATURE).log_softmax(-1),
+            (wanted.log() / _TEMPERATURE).softmax(-1),
+            reduction="batchmean",
+        )
 
-    def _state_loss(self, windows: Sequence[Window], states: Tensor, theirs: Tensor) -> Tensor:
-        """The squared error against the teacher's states, each dimension standardised."""
-        lengths = on_device(np.array([len(window.tokens) for window in windows]))
-        is_token = torch.arange(states.shape[1], device=states.device) < lengths[:, None]
-        wanted = theirs[is_token].float()
+    def _vector_loss(self, readings: Sequence[Reading], phrases: Tensor) -> Tensor:
+        """The squared error against the teacher's vectors, each dimension standardised."""
+        wanted = on_device(np.concatenate([reading.vectors for reading in readings])).float()
         wanted = (wanted - wanted.mean(0)) / (wanted.std(0, correction=0) + 1e-3)
-        errors: Tensor = self.projection(states[is_token]).float() - wanted
-        return errors.square().mean()
+        return mse_loss(self.projection(phrases).float(), wanted)
 
 
-def unlabelled_examples(texts: Sequence[RawDocument], windower: Windower) -> list[list[Example]]:
-    """The windows of each text that has any."""
+def unlabelled_examples(texts: Sequence[RawDocument], windower: Windower) -> list[Example]:
+    """One window of each text, so that long articles do not drown short posts."""
+    rng = Random(0)
     return [
-        [make_example(window) for window in windower.windows(found.document)]
+        make_example(rng.choice(list(windower.windows(found.document))))
         for batch in in_batches(texts)
         for found in find_candidates(batch)
         if found.mentions
     ]
-
-
-def sample_texts(texts: Sequence[list[Example]], rng: random.Random) -> Iterator[Example]:
-    """One epoch's unlabelled windows: at most one from each text."""
-    for examples in texts:
-        example = rng.choice(examples)
-        if rng.random() * len(example.window.tokens) < _TOKENS_A_TEXT:
-            yield example
-
-
-def _varied(batch: Sequence[Example], rng: random.Random) -> list[Example]:
-    """The batch with some phrases' first tokens swapped. A changed window loses its labels."""
-    firsts = [_first_tokens(example.window) for example in batch]
-    by_kind = defaultdict(list)
-    for example, own in zip(batch, firsts, strict=True):
-        for kind, position in own:
-            by_kind[kind].append(example.window.tokens[position])
-    varied = list(batch)
-    for index, own in enumerate(firsts):
-        if rng.random() < _VARIED_WINDOWS:
-            window = batch[index].window
-            tokens = list(window.tokens)
-            for kind, position in own:
-                if rng.random() < _SWAPPED_PHRASES:
-                    tokens[position] = rng.choice(by_kind[kind])
-            varied[index] = make_example(window._replace(tokens=tuple(tokens)))
-    return varied
-
-
-def _first_tokens(window: Window) -> list[tuple[tuple[int, int], int]]:
-    """Each phrase's kind of word, and the position of its first token."""
-    kinds, positions = word_kinds(window.phrase_features), window.positions[:, 0].tolist()
-    return list(zip(kinds, positions, strict=True))

@@ -45,11 +45,6 @@ def describe_phrases(phrases: Sequence[Phrase]) -> NDArray[np.int16]:
     return np.array(rows, np.int16)
 
 
-def word_kinds(phrase_features: NDArray[np.int16]) -> list[tuple[int, int]]:
-    """Each described phrase's part of speech and conjugation form, as their feature numbers."""
-    return [(row[0], row[3]) for row in phrase_features.tolist()]
-
-
 def describe_pairs(
     phrases: Sequence[Phrase], first: int, turns: Sequence[Turn]
 ) -> NDArray[np.uint8]:

@@ -63,7 +63,7 @@ def make_example(
 
 
 def loss_of(network: Network, batch: Sequence[Example]) -> Tensor:
-    _, phrases, predicate_logits = network([example.window for example in batch])
+    phrases, predicate_logits = network([example.window for example in batch])
     return label_loss(network, batch, phrases, predicate_logits)
 
 

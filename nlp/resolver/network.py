@@ -39,7 +39,7 @@ class Scorer(nn.Module):
     def __init__(self, encoder_width: int) -> None:
         super().__init__()
         self.width = width = max(encoder_width // 3, 32)
-        phrase_width = 2 * encoder_width + _FEATURE_WIDTH
+        self.phrase_width = phrase_width = 2 * encoder_width + _FEATURE_WIDTH
         self.features = nn.Embedding(PHRASE_FEATURES, _FEATURE_WIDTH)
         nn.init.normal_(self.features.weight, std=0.1)
         self.dropout = nn.Dropout(0.1)
@@ -117,12 +117,12 @@ class Network(nn.Module):
     def windower(self) -> Windower:
         return Windower(self.encoder.tokenize, self.encoder.tokenization, self.encoder.longest)
 
-    def forward(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor, Tensor]:
-        """The tokens' states, the phrases' vectors, and each phrase's logit as a predicate."""
+    def forward(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor]:
+        """The phrases' vectors, and each phrase's logit as a predicate."""
         states = self.encoder([window.tokens for window in windows])
         positions = on_device(stacked([window.positions for window in windows]))
         features = on_device(stacked([window.phrase_features for window in windows])).long()
-        return states, *self.scorer.read(states, positions, features)
+        return self.scorer.read(states, positions, features)
 
     def log_probabilities(self, phrases: Tensor, choices: Choices) -> Tensor:
         inputs = {name: on_device(array) for name, array in choices._asdict().items()}
@@ -134,7 +134,7 @@ class Network(nn.Module):
 
     def read(self, windows: Sequence[Window]) -> tuple[Tensor, NDArray[np.bool_]]:
         with torch.no_grad(), autocast():
-            _, phrases, logits = self(windows)
+            phrases, logits = self(windows)
         return phrases, (logits > 0).cpu().numpy()
 
     def score(self, phrases: Tensor, choices: Choices) -> NDArray[np.float32]:

@@ -11,7 +11,7 @@ import torch
 from nlp.analysis.weights import fingerprint
 from nlp.document import CASES, RawDocument
 from nlp.resolver.cards import Card, Scores, folder_of, read_card
-from nlp.resolver.distillation import Teacher, sample_texts, unlabelled_examples
+from nlp.resolver.distillation import Teacher, unlabelled_examples
 from nlp.resolver.evaluation import score_resolver
 from nlp.resolver.labels import with_own_answers
 from nlp.resolver.loss import Example, loss_of, make_examples
@@ -104,13 +104,16 @@ def _train(
         [example for lesson in lessons for example in make_examples(lesson, windower)]
         for lessons in (material.expert, material.crowd)
     )
+    labelled = from_experts + from_crowd
     from_texts = unlabelled_examples(material.texts, windower)
     if settings.feed_forward:
-        sample = random.Random(0).choices(from_experts + from_crowd, k=_PRUNING_WINDOWS)
+        sample = random.Random(0).choices(labelled, k=_PRUNING_WINDOWS)
         narrow_feed_forward(
             network.encoder, settings.feed_forward, [e.window.tokens for e in sample]
         )
-    teacher = Teacher(folder_of(settings.teacher), network) if settings.teacher else None
+    teacher = None
+    if settings.teacher:
+        teacher = Teacher(folder_of(settings.teacher), network, labelled[0].window)
     sources = [card for card in (earlier, teacher and teacher.card) if card]
 
     taught = {label.question.case for label in material.crowd_labels}
@@ -123,15 +126,15 @@ def _train(
         dev.update(score_resolver(resolver, material.dev))
         return next((dev[f"{c}:zero"]["f1"] for c in CASES if f"{c}:zero" in dev), None)
 
-    def examples_in(epoch: int, rng: random.Random) -> list[Example]:
+    def examples_in(epoch: int) -> list[Example]:
         has_crowd = epoch == 0 or settings.regime != Regime.MIXED_THEN_EXPERT
-        return [*from_experts, *(from_crowd if has_crowd else ()), *sample_texts(from_texts, rng)]
+        return (labelled if has_crowd else from_experts) + from_texts
 
     identity = identity_of(settings, _contents(material))
     batch_tokens = (
         settings.batch_tokens
         or saved_batch_tokens(checkpoint)
-        or _suitable_batch_tokens(from_experts + from_crowd, settings.epochs)
+        or _suitable_batch_tokens(labelled + from_texts, settings.epochs)
     )
     settings = settings._replace(batch_tokens=batch_tokens)
     curve = fit(
@@ -199,13 +202,11 @@ def _groups(
 
 
 def _epochs(
-    settings: Settings,
-    batch_tokens: int,
-    examples_in: Callable[[int, random.Random], list[Example]],
+    settings: Settings, batch_tokens: int, examples_in: Callable[[int], list[Example]]
 ) -> Iterator[list[list[Example]]]:
     rng = random.Random(settings.seed)
     for epoch in range(settings.epochs):
-        examples = examples_in(epoch, rng)
+        examples = examples_in(epoch)
         order = list(batches([example.window for example in examples], batch_tokens, rng))
         rng.shuffle(order)
         yield [[examples[index] for index in batch] for batch in order]
