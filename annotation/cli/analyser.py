@@ -53,8 +53,8 @@ def train(
     """Train the network and the ranking of options on the corpora's train splits."""
     if unlabelled and not teacher:
         raise typer.BadParameter("Unlabelled texts need a --teacher to label them.")
-    if base and (teacher or not (base / NETWORK).is_file()):
-        raise typer.BadParameter(f"--base must hold {NETWORK}, and cannot go with --teacher.")
+    if base and not (base / NETWORK).is_file():
+        raise typer.BadParameter(f"--base must hold {NETWORK}.")
     require_extra()
     from nlp.analysis.training import recipe  # loads torch
 
@@ -74,14 +74,14 @@ def train(
         def show(progress: Step) -> None:
             bar.update(task, completed=progress.step, total=progress.steps)
 
+        taught = []
         if teacher:
-            others = unlabelled_examples(texts)
-            trained = recipe.distil_network(labelled, others, teacher, epochs=epochs, progress=show)
-        elif base:
-            start = Network.load(base / NETWORK)
-            trained = recipe.tune_network(start, labelled, epochs=epochs, progress=show)
-        else:
-            trained = recipe.train_network(labelled, epochs=epochs, progress=show)
+            trained_teacher = recipe.train_teacher(labelled, teacher, show)
+            taught = recipe.teach(trained_teacher, labelled, unlabelled_examples(texts))
+        start = Network.load(base / NETWORK) if base else None
+        trained = recipe.train_network(
+            labelled, taught=taught, base=start, epochs=epochs, progress=show
+        )
     network_file, ranking_file = out / NETWORK, out / RANKING
     trained.save(network_file)
 

@@ -29,15 +29,15 @@ def quick_recipe(monkeypatch):
     """A corpus of two sentences gives one step an epoch, so each step must count."""
     quick = {
         "LEARNING_RATE": 0.02,
-        "PLAIN_DROPOUT": 0,
+        "DROPOUT": 0,
         "TEACHER_EPOCHS": 40,
-        "LABELLED_REWRITES": 1,
+        "TEACHER_RATE": 0.03,
     }
     for name, value in quick.items():
         monkeypatch.setattr(recipe, name, value)
     small = Sizes(16, 16, 16, 16, 16)
     monkeypatch.setattr(recipe, "Sizes", lambda: small)
-    for name, value in {"SIZES": small, "PARSER_RATE": 0.03, "DROPOUT": 0}.items():
+    for name, value in {"SIZES": small, "DROPOUT": 0}.items():
         monkeypatch.setattr(teacher, name, value)
 
 
