@@ -24,7 +24,7 @@ DROPOUT = 0.25
 LEARNING_RATE = 0.004
 TUNING_RATE, EMBEDDING_TUNING_RATE = 0.0015, 0.0005
 TEACHER_EPOCHS, TEACHER_RATE = 5, 0.002
-REWRITTEN_SHARE = 0.4  # of the labelled sentences, for the teacher to label anew
+REWRITTEN_SHARE = 0.25  # of the labelled sentences, for the teacher to label anew
 
 
 def train_network(
