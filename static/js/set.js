@@ -15,6 +15,7 @@ const cards = [...form.querySelectorAll(".step")];
 const firstRefused = cards.findIndex((card) => card.querySelector(".error").textContent);
 let step = firstRefused >= 0 ? firstRefused : restoreDraft(form);
 let shownAt = performance.now();
+let nextJustLedHere = false; // to a question that is still unanswered
 const questions = cards.map((card) => new Question(card.querySelector(".question")));
 
 // Adds the time since the last call to the question on show.
@@ -88,8 +89,20 @@ function advance() {
   else sendAnswers();
 }
 
+// The second half of a double click on Next lands on whatever the new question has in that place.
+function ignoreSecondClick(event) {
+  if (event.detail > 1 && nextJustLedHere) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else nextJustLedHere = false;
+}
+
+form.addEventListener("click", ignoreSecondClick, true);
 back.addEventListener("click", () => goTo(step - 1));
-next.addEventListener("click", advance);
+next.addEventListener("click", () => {
+  advance();
+  nextJustLedHere = !questions[step].ticked.length;
+});
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   advance();

@@ -2,6 +2,7 @@ import csv
 
 from playwright.sync_api import expect
 
+from tests.site import builders
 from tests.site.browser.steps import fits_the_screen, open_campaign, press
 
 
@@ -65,6 +66,23 @@ def test_by_keyboard_alone_and_without_javascript(site, new_page):
         *(("兄|妹", ""), ("reader", "")),
         *(("unspecified", "物"), ("reader", "")),
     ]
+
+
+def test_a_double_click_on_next_does_nothing_to_the_next_question(
+    new_page, live_server, make_campaign
+):
+    page = new_page()
+    page.goto(f"{live_server.url}/w/set/{builders.start(make_campaign(2)).token}/")
+    page.get_by_role("checkbox", name="兄", exact=True).check()
+    press(page, "次へ")
+    shown = page.locator(".question:visible")
+    option = shown.get_by_role("checkbox", name="妹", exact=True)
+    option.hover()  # as if the next question were longer, and this took the button's place
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    expect(option).not_to_be_checked()
+    option.click()
+    expect(option).to_be_checked()
 
 
 def test_a_stale_tab_keeps_the_newer_draft(site, phone):
