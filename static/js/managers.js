@@ -49,14 +49,22 @@ function refusalsIn(page) {
   });
 }
 
+// Sent without its files, the form gets the login page with the news that nothing was changed.
+function goToLogin(form) {
+  form.querySelector("[type=file]").value = "";
+  form.submit();
+}
+
 // Unlike fetch, XMLHttpRequest reports how much has been sent. A refusal is shown on this page,
 // where the files are still chosen.
-function uploadWithProgress(event) {
+async function uploadWithProgress(event) {
   event.preventDefault();
   const form = event.target;
   const [sending, failed, button] = ["[data-sending]", "[data-failed]", "button"].map((part) =>
     form.querySelector(part),
   );
+  failed.hidden = button.disabled = true;
+  if ((await fetched(location.href))?.redirected) return goToLogin(form);
   const request = new XMLHttpRequest();
   request.responseType = "document";
   request.upload.onprogress = ({ loaded, total }) => (sending.control.value = loaded / total);
@@ -70,7 +78,6 @@ function uploadWithProgress(event) {
   request.open("POST", form.action);
   request.send(new FormData(form));
   sending.hidden = false;
-  failed.hidden = button.disabled = true;
 }
 
 // The server answers a double click as one, but a browser drops its first request for the second,

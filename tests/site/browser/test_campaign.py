@@ -6,6 +6,7 @@ import rhoknp
 from playwright.sync_api import expect
 
 from benchmarks.servers import DAREGA
+from tests.site import builders
 from tests.site.browser.steps import (
     PHONE,
     answer_set,
@@ -69,6 +70,15 @@ def test_from_the_first_login_to_the_download(site, new_page):
         follow(manager, tab)
         expect(manager.locator(".tabs [aria-current]")).to_have_text(tab)
         assert fits_the_screen(manager), tab
+
+
+def test_an_upload_after_the_login_has_expired_says_so(manager_page, manager):
+    manager_page.goto(f"/campaigns/{builders.draft_campaign(manager).id}/texts/")
+    file = {"name": "diary.txt", "mimeType": "text/plain", "buffer": "読んだ。".encode()}
+    manager_page.get_by_label("Text to annotate").set_input_files(file)
+    manager_page.context.clear_cookies(name="sessionid")
+    press(manager_page, "Upload")
+    expect(manager_page.get_by_text("Your login had expired, so nothing")).to_be_visible()
 
 
 def test_the_sample_waits_for_a_job_runner_and_then_can_be_answered(idle_site, new_page):
