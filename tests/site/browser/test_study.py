@@ -17,3 +17,5 @@ def test_a_participant_is_sent_back_to_another_origin_with_or_without_scripts(si
             page.get_by_role("checkbox", name="兄", exact=True).check()
             page.locator("#send").click()
         expect(page).to_have_url(home)
+        finished = page.request.get(link.replace("{{%PROLIFIC_PID%}}", f"participant{scripts}"))
+        assert 'content="0; url=' in finished.text()  # a timed refresh is not accessible
