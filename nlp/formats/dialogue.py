@@ -17,7 +17,7 @@ _LABEL = re.compile(rf"{_NAME}[ 　]*(?!(?<=\d)[:：]\d\d|://)[:：][ \t　]*")
 # In a script, a line ends with its quotation or inside it. Prose such as 母は「…」 has a particle.
 _SCRIPT_LABEL = re.compile(
     rf"{_NAME}(?<![^ぁ-ん][はがもとにをでのて])(?<!ん[はがも])(?<![っしい]た)(?<!して)[ \t　]*"
-    r"(?=「(?:[^」]*|.*」[。\s]*(?:[(（][^)）]*[)）]\s*)?)$)"
+    r"(?=「(?:[^」]*|.*」[。\s]*(?:[(（][^)）]{0,50}[)）]\s*)?)$)"
 )
 _ONE_QUOTATION = re.compile("「(?:[^「」]|「[^「」]*」)*」")
 _ENDS_AS_SPEECH = re.compile(r"[^一-鿿ァ-ヺ0-9０-９A-Za-vx-z]\Z")

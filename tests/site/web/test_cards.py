@@ -62,6 +62,13 @@ def test_a_passage_holds_exactly_its_excerpt_wherever_that_begins(text):
         assert "<b>" not in passage
 
 
+def test_a_line_of_a_script_keeps_its_closing_bracket():
+    question = question_in("姉「来た？」\n弟「行ったよ」", "行った")
+    question.document.turns = [["姉", 2, 5], ["弟", 9, 13]]
+    lines = card_of(question).passage.split('<span class="turn own">')
+    assert list(map(text_of, lines)) == ["姉「来た？」\n", f"弟「{GAP}行ったよ」"]
+
+
 def test_a_made_check_shows_nothing_of_its_subject():
     question = question_in("兄が来た。兄は駅へ行った。", "行った", blank=5, hidden_end=7)
     assert text_of(card_of(question).passage) == f"兄が来た。{GAP}駅へ行った。"
