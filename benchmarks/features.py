@@ -1,132 +1,194 @@
-"""The seconds that each feature takes, as a command, a page and an API call.
+"""The seconds that each feature takes through each interface, as a Markdown table.
 
-    python -m benchmarks.features KWDLC DOCUMENTS
+    python -m benchmarks.features KWDLC [--documents 30 30160]
 
 The documents are random triples of the corpus's sentences, and every question gets ten made-up
-votes. Work that a job does is timed until the job has finished.
+votes. Work that a job does is timed until the job has finished. Each time also goes to standard
+error as soon as it is taken.
 """
 
 import argparse
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+import json
+import sys
 from pathlib import Path
-from typing import Any
-
-import requests
 
 from benchmarks.answer_cost import in_django, shell
 from benchmarks.intake_scaling import write_documents
-from benchmarks.large_campaign import CSRF, LOG_IN
-from benchmarks.servers import Site, wait_until
+from benchmarks.large_campaign import SETTINGS
+from benchmarks.manager import INTERFACES, Manager, Seconds
+from benchmarks.servers import Site
 
-PAGES = ("", "texts/", "questions/", "marketplace/", "results/", "quality/", "workers/", "review/")
+PAGE, API = "campaigns/1/", "api/campaigns/1/"  # of the campaign that gets the votes
+PAGES = (
+    *("texts/", "questions/", "instructions/", "marketplace/", "results/", "quality/", "workers/"),
+    *("review/", "releases/", "models/", "models/suggestions/", "personal-data/", "log/"),
+)
+LISTS = ("uploads/", "questions/", "votes/", "workers/", "review-queue/", "search/predicates/")
+EXPORTS = {"jsonl": "JSON Lines", "knp": "KNP", "votes": "votes"}
+# In documents. The limits keep a large run to about ten minutes.
+MOST_ASKED_ABOUT, MOST_RESOLVED, PASTED = 3016, 500, 30
+SOUGHT = "こと"  # a fifth of the documents have it
 CODES = "print(*VoteSet.objects.values_list('code', flat=True))"
 
 
-@contextmanager
-def timing(feature: str, interface: str) -> Iterator[None]:
-    started = time.perf_counter()
-    yield
-    print(f"{feature}\t{interface}\t{time.perf_counter() - started:.2f}", flush=True)
+def time_text(manager: Manager, corpus: Path, documents: int) -> None:
+    """Time what needs no campaign."""
+    manager.command("`--help`", "--help")
+    some = manager.site.folder / "some.jsonl"
+    write_documents(corpus, min(documents, MOST_ASKED_ABOUT), some)
+    feature = f"Build questions from {MOST_ASKED_ABOUT:,} documents at most"
+    manager.command(feature, "questions", some)
+    manager.python(feature, f"darega.questions({_texts_in(some)})")
+    write_documents(corpus, min(documents, MOST_RESOLVED), some)
+    feature = f"Resolve {MOST_RESOLVED} documents at most"
+    manager.command(feature, "predict", "builtin", some)
+    manager.python(feature, f"darega.resolve({_texts_in(some)})")
+    lines = some.read_text(encoding="utf-8").splitlines()[:PASTED]
+    pasted = "\n".join(json.loads(line)["text"] for line in lines)
+    manager.request(f"Resolve {PASTED} pasted documents", "POST", "resolve/", data={"text": pasted})
 
 
-class Manager:
-    def __init__(self, site: Site) -> None:
-        self.site, session = site, shell(site, LOG_IN).split()[-1]
-        self._headers = {
-            "Cookie": f"sessionid={session}; csrftoken={CSRF}",
-            "X-CSRFToken": CSRF,
-            "Authorization": f"Bearer {site.run('user', 'token', 'manager').strip()}",
-        }
-
-    def command(self, feature: str, *arguments: object) -> str:
-        with timing(feature, "command"):
-            return self.site.run(*arguments)
-
-    def request(self, feature: str, path: str, method: str = "GET", **body: Any) -> None:
-        with timing(feature, "API" if path.startswith("api/") else "page"):
-            self._send(method, path, **body)
-            if method == "POST":
-                jobs = f"api/campaigns/{path.partition('campaigns/')[2].split('/')[0]}/jobs/"
-                wait_until(lambda: self._are_done(jobs), seconds=900)
-
-    def _are_done(self, jobs: str) -> bool:
-        listed = self._send("GET", jobs).json()["results"]
-        if errors := [job["error"] for job in listed if job["error"]]:
-            raise RuntimeError(errors)
-        return all(job["finished"] for job in listed)
-
-    def _send(self, method: str, path: str, **body: Any) -> requests.Response:
-        url = f"{self.site.url}/{path}"
-        response = requests.request(
-            method, url, headers=self._headers, allow_redirects=False, **body
-        )
-        if response.status_code == 302 and "login" not in response.headers["Location"]:
-            return self._send("GET", response.headers["Location"][1:])
-        if response.status_code >= 300:
-            raise RuntimeError(f"{path} gave {response.status_code}")
-        return response
+def time_import(manager: Manager, text: Path) -> None:
+    """Make three campaigns of the text. The first gets its votes while it is the only one."""
+    manager.command("Create a campaign", "campaign", "create", "paper")
+    manager.command("Import", "campaign", "import", "paper", text)
+    questions = manager.send("GET", API).json()["progress"]["questions"]
+    print(f"The campaign has {questions:,} questions.", file=sys.stderr)
+    in_django(manager.site, "-m", "benchmarks.filling", "--complete", questions)
+    files = {"files": (text.name, text.read_bytes())}
+    manager.request("Create a campaign", "POST", "campaigns/new/", data=SETTINGS | {"name": "page"})
+    manager.request("Import", "POST", "campaigns/2/texts/", jobs_of=2, files=files)
+    manager.request("Create a campaign", "POST", "api/campaigns/", json={"name": "API"})
+    manager.request("Import", "POST", "api/campaigns/3/uploads/", jobs_of=3, files=files)
 
 
-def time_results(manager: Manager) -> None:
-    manager.command("progress", "campaign", "status", "paper")
-    for page in PAGES:
-        manager.request(page or "overview", f"campaigns/1/{page}")
-    for path in ("", "questions/", "votes/", "workers/"):
-        manager.request(path or "progress", f"api/campaigns/1/{path}")
-    for format in ("jsonl", "knp", "votes"):
-        exported = manager.command(
-            f"export {format}", "campaign", "export", "paper", "--format", format
-        )
-    votes = manager.site.folder / "votes.csv"
-    votes.write_text(exported, encoding="utf-8")
-    for name in ("aggregate", "replay"):
-        manager.command(name, name, votes)
-    manager.command("publish", "campaign", "publish", "paper")
-    manager.request("publish", "campaigns/1/releases/new/", "POST")
-    manager.request("publish", "api/campaigns/1/releases/", "POST")
-    for prefix in ("", "api/"):
-        manager.request("download", f"{prefix}campaigns/1/releases/1/download/")
+def time_removal(manager: Manager) -> None:
+    """Empty the other two campaigns, so that all later figures are of one campaign's data."""
+    confirmed = {"remove": "", "confirmed": ""}
+    manager.request("Remove an upload", "POST", "campaigns/2/texts/2/", data=confirmed)
+    manager.request("Remove an upload", "DELETE", "api/campaigns/3/uploads/3/")
+
+
+def time_managing(manager: Manager) -> None:
+    manager.command("Status", "campaign", "status", "paper")
+    manager.request("Status", "GET", PAGE)
+    manager.request("Status", "GET", API)
+    for path in (*(PAGE + page for page in PAGES), *(API + listed for listed in LISTS)):
+        manager.request("The slowest other page or list", "GET", path)
+
+    manager.command("Search", "campaign", "search", "paper", "--words", SOUGHT)
+    manager.request("Search", "GET", f"{PAGE}questions/?q={SOUGHT}")
+    manager.request("Search", "GET", f"{API}search/?words={SOUGHT}")
+
+    feature, search = "Exclude all that a search finds", {"words": SOUGHT}
+    manager.command(feature, "campaign", "exclude", "paper", "--words", SOUGHT)
+    manager.send("POST", API + "inclusions/", json=search)
+    manager.request(feature, "POST", f"{PAGE}exclusions/?q={SOUGHT}")
+    manager.send("POST", API + "inclusions/", json=search)
+    manager.request(feature, "POST", API + "exclusions/", json=search)
+    manager.send("POST", API + "inclusions/", json=search)
+
+    feature = "Change the threshold"
+    manager.command(feature, "campaign", "threshold", "paper", 7)
+    manager.request(feature, "POST", PAGE + "results/threshold/", data={"threshold": 6})
+    manager.request(feature, "PATCH", API, json={"threshold": 5})
+
+
+def time_exports(manager: Manager) -> None:
+    for format, name in EXPORTS.items():
+        output = manager.site.folder / f"export.{format}"
+        options = "--format", format, "--output", output
+        manager.command(f"Export {name}", "campaign", "export", "paper", *options)
+    votes = manager.site.folder / "export.votes"
+    manager.command("Aggregate", "aggregate", votes)
+    manager.python("Aggregate", f"darega.aggregate({str(votes)!r})")
+    manager.command("Replay", "replay", votes)
+
+
+def time_releases(manager: Manager) -> None:
+    release = manager.command("Publish", "campaign", "publish", "paper").strip()
+    manager.request("Publish", "POST", PAGE + "releases/new/", jobs_of=1)
+    manager.request("Publish", "POST", API + "releases/", jobs_of=1)
+    for campaign in (PAGE, API):
+        manager.request("Download a release", "GET", campaign + "releases/1/download/")
+    manager.python("Load a release", f"darega.load_release({release!r})")
 
 
 def time_marketplace(manager: Manager) -> None:
-    site, page = manager.site, "campaigns/1/marketplace/"
+    site, page = manager.site, PAGE + "marketplace/"
     codes = [word for word in shell(site, CODES).split() if word.startswith("DG")]
-    manager.command("order links", "campaign", "links", "paper", "--rows", len(codes))
-    order = {"form": "links", "rows": len(codes), "anyway": "on", "orders_seen": 1}
-    manager.request("order links", page, "POST", data=order)
+
+    feature, order = "Order a link for every set", {"rows": len(codes)}
+    manager.command(feature, "campaign", "links", "paper", "--rows", len(codes))
+    manager.request(feature, "POST", page, data=order | {"form": "links", "anyway": "on"})
+    manager.request(feature, "POST", API + "orders/", json=order)
+    feature = "Get an order's file"
+    manager.command(feature, "campaign", "order-file", "paper", 1)
+    manager.request(feature, "GET", page + "orders/1/1/")
+    manager.request(feature, "GET", API + "orders/1/files/1/")
+
+    results = site.folder / "results.csv"
     rows = ["task,worker id,answer", *(f"{n},p{n},{code}" for n, code in enumerate(codes))]
-    (site.folder / "results.csv").write_text("\n".join(rows[:-1]))
-    manager.command("reconcile", "campaign", "reconcile", "paper", site.folder / "results.csv")
-    files = {"results": ("results.csv", "\n".join(rows))}
-    manager.request("reconcile", page, "POST", data={"form": "results"}, files=files)
+    results.write_text("\n".join(rows))
+    files = {"results": (results.name, results.read_bytes())}
+    manager.command("Reconcile every set", "campaign", "reconcile", "paper", results)
+    manager.command("Remove a result file", "campaign", "remove-results", "paper", 1)
+    manager.request("Reconcile every set", "POST", page, data={"form": "results"}, files=files)
+
+    feature = "Erase a worker's data"
+    manager.command(feature, "campaign", "erase", "paper", "--worker", "p1", "--yes")
+    manager.request(feature, "POST", PAGE + "personal-data/", data={"worker": "p2", "erase": ""})
+    manager.request(feature, "POST", API + "personal-data/", json={"worker": "p3"})
+
+
+def time_backup(manager: Manager) -> None:
+    backup, empty = manager.site.folder / "backup.zip", Site()
+    manager.command("Back up", "backup", backup)
+    try:
+        with manager.timing("Restore", "Command"):
+            empty.run("restore", backup)
+    finally:
+        empty.__exit__()
+
+
+def time_features(corpus: Path, documents: int) -> Seconds:
+    with Site() as site:
+        manager, text = Manager(site), site.folder / "text.jsonl"
+        write_documents(corpus, documents, text)
+        time_text(manager, corpus, documents)
+        time_import(manager, text)
+        for step in (time_removal, time_managing, time_exports, time_releases, time_marketplace):
+            step(manager)
+        time_backup(manager)
+        manager.command("Delete the campaign", "campaign", "delete", "paper", "--yes")
+        return manager.seconds
+
+
+def markdown(runs: list[Seconds]) -> str:
+    """A row for each feature. A cell has the seconds of each run."""
+    rows = [["Feature", *INTERFACES], ["---"] * (1 + len(INTERFACES))]
+    for feature, timed in runs[0].items():
+        cells = {name: " / ".join(_rounded(run[feature][name]) for run in runs) for name in timed}
+        rows.append([feature, *(cells.get(name, "") for name in INTERFACES)])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _rounded(seconds: float) -> str:
+    decimals = 2 if seconds < 0.1 else 1 if seconds < 10 else 0
+    return f"{max(seconds, 0.01):.{decimals}f}"
+
+
+def _texts_in(path: Path) -> str:
+    """A Python expression for the texts of a JSON Lines file."""
+    return f"json.loads(line)['text'] for line in open({str(path)!r}, encoding='utf-8')"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder that holds KWDLC's org/")
-    parser.add_argument("documents", type=int)
+    parser.add_argument("--documents", type=int, nargs="+", default=[30, 30160], help="a run each")
     arguments = parser.parse_args()
-    with Site() as site:
-        manager, text = Manager(site), site.folder / "text.jsonl"
-        write_documents(arguments.corpus, arguments.documents, text)
-        manager.command("help", "--help")
-        questions = manager.command("questions", "questions", text).count("\n")
-        print(f"{questions} questions")
-        manager.command("create", "campaign", "create", "paper")
-        manager.command("import", "campaign", "import", "paper", text)
-        in_django(site, "-m", "benchmarks.filling", "--complete", questions)
-        time_results(manager)
-        time_marketplace(manager)
-        manager.command("backup", "backup", site.folder / "backup.zip")
-        empty = Site()
-        with timing("restore", "command"):
-            empty.run("restore", site.folder / "backup.zip")
-        empty.__exit__()
-        for path in ("campaigns/2/texts/", "api/campaigns/3/uploads/"):
-            site.run("campaign", "create", path)
-            manager.request("import", path, "POST", files={"files": (text.name, text.read_bytes())})
+    print(markdown([time_features(arguments.corpus, count) for count in arguments.documents]))
 
 
 if __name__ == "__main__":
