@@ -6,7 +6,7 @@ import os
 import shutil
 import zlib
 from collections.abc import Iterator, Sequence
-from io import BufferedReader
+from io import TextIOWrapper
 from itertools import chain, islice, starmap
 from pathlib import Path, PurePath
 from types import NoneType
@@ -52,7 +52,7 @@ _DISPOSABLE = (
     *("annotation_invitation", "annotation_runner"),
 )
 # The fields that would hand a value of this type to the database unchanged.
-_TAKEN_AS_IT_IS = {
+_TAKEN_AS_IT_IS: dict[type, tuple[type, ...]] = {
     int: (IntegerField, ForeignKey),
     str: (CharField, TextField),
     bool: (BooleanField,),
@@ -136,7 +136,7 @@ def _fill_tables(
         for statement in connection.ops.sql_flush(no_style(), list(tables)):
             cursor.execute(statement)
         for table, model in tables.items():
-            with BufferedReader(archive.open(TABLES + table)) as lines:  # far quicker by lines
+            with TextIOWrapper(archive.open(TABLES + table), "utf-8") as lines:
                 try:
                     for statement, values in _inserts(model, columns[table], lines):
                         cursor.execute(statement, values)
@@ -147,7 +147,7 @@ def _fill_tables(
 
 
 def _inserts(
-    model: type[Model], columns: list[str], lines: IO[bytes]
+    model: type[Model], columns: list[str], lines: IO[str]
 ) -> Iterator[tuple[str, list[Any]]]:
     """INSERT statements for the rows. `bulk_create` would stamp `auto_now_add` fields afresh."""
     quote = connection.ops.quote_name
@@ -155,7 +155,7 @@ def _inserts(
     head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
     places = f"({', '.join(['%s'] * len(fields))})"
     while batch := list(islice(lines, ROWS_AT_ONCE)):
-        rows = json.loads(b"[" + b",".join(batch) + b"]")
+        rows = json.loads(f"[{','.join(batch)}]")
         by_column = starmap(_prepared, zip(fields, zip(*rows, strict=True), strict=True))
         values = chain.from_iterable(zip(*by_column, strict=True))
         yield head + ", ".join([places] * len(rows)), list(values)

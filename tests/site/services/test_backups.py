@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import shutil
 import threading
 import zipfile
@@ -127,6 +128,10 @@ def test_a_backup_that_cannot_be_used_restores_nothing_and_writes_nowhere_else(c
     def from_the_future(members):
         members["backup.json"] = members["backup.json"].replace(b"0001_initial", b"9999_later", 1)
 
+    def with_words_for_a_number(members):
+        votes = "tables/annotation_vote"
+        members[votes] = re.sub(rb"^\[\d+", b'["one"', members[votes])
+
     backup, upload = backed_up(), campaign.uploads.get()
     lose_everything(home)
     upload.folder.mkdir()
@@ -135,6 +140,7 @@ def test_a_backup_that_cannot_be_used_restores_nothing_and_writes_nowhere_else(c
         (io.BytesIO(backup.getvalue()[:-100]), "not a whole backup"),
         (altered(backup, from_the_future), "later release"),
         (altered(backup, lambda members: members.update({"files/../out": b""})), "not a whole"),
+        (altered(backup, with_words_for_a_number), "must be an integer"),
         (backup, "would be overwritten"),
     ]:
         with pytest.raises(ValidationError, match=message):
