@@ -25,6 +25,7 @@ from nlp.formats.knp.lines import (
 from nlp.formats.knp.omission import omitted_cases
 from nlp.formats.knp.splitting import KnpLines, split_knp
 from nlp.problems import InputError, Problem, gettext_noop
+from nlp.turns import Participants
 
 DAMAGED_LINE = gettext_noop(
     "This line is not KNP's format, so its document was left out. "
@@ -50,6 +51,7 @@ NOT_TAB = gettext_noop(
     "This is KNP's tree or Juman++'s output, which has no phrase lines. Run KNP with -tab."
 )
 
+_REVERSED = {"著者": "読者", "読者": "著者"}
 _TAGGABLE_SID = re.compile('[^"<>]+')
 _PREDICTED = re.compile(
     r"^# S-ID:.* (?:kwja|jula|darega):|<格解析結果:|<(?:述語)?項構造:", re.MULTILINE | re.IGNORECASE
@@ -97,7 +99,17 @@ def parse_knp(source: KnpLines, *, with_speakers: bool = True) -> Document | Pro
         if omitted:
             phrases[index] = phrases[index]._replace(omitted=omitted)
     text, turns = _text_and_turns(sentences)
+    if turns and not is_predicted(source.knp):
+        phrases = list(_tagged_by_turn(phrases, Participants(turns)))
     return Document(source.id, text, tuple(phrases), source.knp, turns)
+
+
+def _tagged_by_turn(phrases: list[Phrase], participants: Participants) -> Iterator[Phrase]:
+    """Experts' phrases with 著者 for each turn's own speaker; see `nlp.turns`."""
+    for phrase in phrases:
+        reverse = _REVERSED if participants.is_reversed_at(phrase.start) else {}
+        tags = (t._replace(referent=reverse.get(t.referent, t.referent)) for t in phrase.tags)
+        yield phrase._replace(tags=tuple(tags))
 
 
 def _label(speaker: str, offset: int) -> str:
