@@ -1,8 +1,9 @@
-"""Make the two files that the shipped weights learn from, out of training_texts/.
+"""Make what the shipped weights learn from, out of training_texts/.
 
     python -m benchmarks.training_texts DATA
 
-DATA holds texts.jsonl, and gains marked.jsonl and unlabelled.jsonl.
+DATA holds texts.jsonl, and gains marked.jsonl, unlabelled.jsonl and answers/, which is shaped
+like a release.
 """
 
 import argparse
@@ -14,12 +15,15 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
+from nlp.formats.dialogue import find_turns
+
 Record = dict[str, Any]
 
 FOLDER = Path(__file__).parent.parent / "training_texts"
 # How many documents of each genre a teacher reads. The long ones would take most of its time.
 UNLABELLED = {"web": 2000, "news": 100, "chat": 100, "service": 20}
-_MARK = re.compile(r"\[([OW]) ([^\[\]]+)\]")
+_MARK = re.compile(r"\[([OW])(?:=(\S+))? ([^\[\]]+)\]")
+_KINDS = {"S": "author", "L": "reader", "G": "unspecified"}
 _OFFSETS = re.compile(r"(\d+)-(\d+)([OWN])")
 
 
@@ -31,6 +35,8 @@ def main() -> None:
         texts = {record["id"]: record for record in map(json.loads, lines)}
     written, marked = list(written_passages()), list(marked_texts(texts))
     _write(data / "marked.jsonl", written + marked)
+    (data / "answers").mkdir(exist_ok=True)
+    _write(data / "answers/questions.jsonl", (q for p in written for q in answered_questions(p)))
 
     dev = {record["id"] for record in marked if record["split"] == "dev"}
     free = [text for text in texts.values() if text["id"] not in dev and not is_held_out(text)]
@@ -56,10 +62,41 @@ def written_passages() -> Iterator[Record]:
             text, predicates, done = "", [], 0
             for mark in _MARK.finditer(passage):
                 text += passage[done : mark.start()]
-                predicates.append(_predicate(len(text), len(text) + len(mark[2]), mark[1]))
-                text, done = text + mark[2], mark.end()
+                label, answer, words = mark.groups()
+                predicate = _predicate(len(text), len(text) + len(words), label)
+                predicates.append(predicate | {"answer": answer})
+                text, done = text + words, mark.end()
             text += passage[done:]
             yield {"id": f"{path.stem}-{number}", "text": text, "predicates": predicates}
+
+
+def answered_questions(passage: Record) -> Iterator[Record]:
+    """A question record for each predicate whose subject is named. All its options are accepted."""
+    text = passage["text"]
+    for predicate in passage["predicates"]:
+        if predicate["answer"]:
+            options = [_option(name, text, predicate) for name in predicate["answer"].split("+")]
+            yield {
+                "document": passage["id"],
+                "text": text,
+                "turns": [turn._asdict() for turn in find_turns(text)],
+                "case": "ガ",
+                "predicate": {"start": predicate["start"], "end": predicate["end"]},
+                "options": options,
+                "votes": [1] * len(options),
+                "accepted": list(range(len(options))),
+                "strengths": [],
+                "status": "accepted",
+                "source": "model",
+                "split": "train",
+            }
+
+
+def _option(name: str, text: str, predicate: Record) -> Record:
+    if name in _KINDS:
+        return {"kind": _KINDS[name]}
+    start = text.rindex(name, 0, predicate["start"])
+    return {"kind": "phrase", "start": start, "end": start + len(name)}
 
 
 def marked_texts(texts: dict[str, Record]) -> Iterator[Record]:

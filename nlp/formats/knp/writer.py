@@ -3,7 +3,6 @@
 import hashlib
 import re
 import tomllib
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
@@ -20,6 +19,7 @@ from nlp.formats.knp.lines import (
     WIDENED,
     is_diagnostic,
 )
+from nlp.turns import Participants
 
 MARK = "darega:1"  # in a header, it says that the sentence's tags are not experts'
 
@@ -71,8 +71,8 @@ def to_knp(document: Document) -> str:
 
 def _speaker_note(document: Document, offset: int) -> str:
     """What a header says of who speaks at this offset, as J-CRe3's do."""
-    after = bisect_right(document.turns, offset, key=lambda turn: turn.start)
-    return f" speaker:{'_'.join(document.turns[after - 1].speaker.split())}" if after else ""
+    speaker = Participants(document.turns).speaker_at(offset)
+    return f" speaker:{'_'.join(speaker.split())}" if speaker else ""
 
 
 def _body(text: str, phrases: list[Phrase], first: int) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The four forms of dialogue give one text, and neutral names leave no real one."""
 
 import json
+import re
 
 import pytest
 
@@ -67,6 +68,19 @@ def test_knp_headers_name_the_speakers():
     assert spoken(found) == [("姉", "風が吹く。"), ("弟", "木を揺らす。")]
     assert [found.text[phrase.start] for phrase in found.analysed.phrases] == list("風吹木揺")
     assert Read({"a.knp": knp}, dialogue=False).texts == ["風が吹く。木を揺らす。"]
+
+
+@pytest.mark.parametrize(
+    ("second_header", "meant"),
+    [("speaker:弟", "著者"), ("speaker:姉", "読者"), ("speaker:弟 darega:1", "読者")],
+)
+def test_experts_call_the_second_speaker_the_reader(second_header, meant):
+    knp = re.sub("<(?!rel).*?>", "", wind(features='<rel type="ガ" target="読者"/>'))
+    knp = knp.replace("S-ID:d-1\n", "S-ID:d-1 speaker:姉\n").replace(
+        "d-2\n", f"d-2 {second_header}\n"
+    )
+    (found,) = Read({"a.knp": knp}).found
+    assert [tag.referent for tag in found.analysed.phrases[-1].tags] == [meant]
 
 
 @pytest.mark.parametrize("column", ["dialogue_id", "dialogueId", "id"])
