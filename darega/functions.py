@@ -1,17 +1,17 @@
 """The API's functions. Each calls what its command calls, on values in place of files."""
 
-import math
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import overload
 
+from darega.inputs import VOTES, Vote, documents, offered, sentence_limit, vote_rows
 from darega.results import Decision, Question, Release, Resolved, Results
 from nlp.aggregation.fitting import fit
 from nlp.aggregation.weighted import outcome_of
-from nlp.document import CASES, RawDocument
+from nlp.document import CASES
 from nlp.formats.votes.decisions import decided_rows
 from nlp.formats.votes.reading import collect_votes, read_votes
 from nlp.intake import IntakeOptions
@@ -25,7 +25,6 @@ from nlp.resolver.trained import Resolver
 from nlp.training.folders import CARD
 
 AnyPath = str | PathLike[str]
-Vote = Sequence[object] | Mapping[str, object]
 
 
 @overload
@@ -56,7 +55,8 @@ def resolve(
     `model` is "builtin" or a model's folder. `sentences` limits it to each text's first ones.
     Lines of `NAME：words` are a dialogue if their speakers take turns, or if `dialogue` says so.
     """
-    found = _resolver(model).predict_each(_documents(text, dialogue), sentences=_checked(sentences))
+    limit = sentence_limit(sentences)
+    found = _resolver(model).predict_each(documents(text, dialogue), sentences=limit)
     results = Results(
         Resolved(document.text, [a.to_record(document.id, document.text) for a in arguments])
         for document, arguments in found
@@ -95,9 +95,9 @@ def questions(
     if not wanted or not wanted <= set(CASES):
         raise ValueError(f"cases must be among {', '.join(CASES)}")
     chosen = tuple(case for case in CASES if case in wanted)
-    options = IntakeOptions(sentences=_checked(sentences), cases=chosen, cut_dialogues=True)
+    options = IntakeOptions(sentences=sentence_limit(sentences), cases=chosen, cut_dialogues=True)
     results = Results[Results[Question]]()
-    for batch in in_batches(_documents(text, dialogue)):
+    for batch in in_batches(documents(text, dialogue)):
         for entry in enter(
             [as_found(document, dialogue) for document in batch], options, with_knp=False
         ):
@@ -120,8 +120,7 @@ def aggregate(
     if isinstance(votes, str | PathLike) and not isinstance(options, Mapping):
         file = read_votes(Path(votes), Path(options) if options else None)
     elif not isinstance(votes, str | PathLike) and not isinstance(options, str | PathLike):
-        offered = {str(name): list(map(str, own)) for name, own in (options or {}).items()}
-        file = collect_votes(enumerate(map(_cells, votes), 1), offered, "votes")
+        file = collect_votes(vote_rows(votes), offered(options or {}), VOTES)
     else:
         raise TypeError("votes and options must both be files, or both be in memory")
     for problem in file.passed_over:
@@ -137,34 +136,6 @@ def load_release(path: AnyPath) -> Release:
     """Read a release as it was downloaded, or unpacked."""
     manifest, records = read_release(Path(path))
     return Release(manifest, Results(Question.from_record(r, r["text"]) for r in records))
-
-
-def _documents(text: str | Iterable[str], dialogue: bool | None) -> Iterator[RawDocument]:
-    """Each text with its turns, and with its number from 1 as its id."""
-    for number, one in enumerate([text] if isinstance(text, str) else text, 1):
-        if not isinstance(one, str):
-            raise TypeError(f"text {number} is {type(one).__name__}, not str")
-        yield as_found(RawDocument(str(number), one), dialogue).raw
-
-
-def _checked(sentences: int | None) -> int | None:
-    if sentences is not None and sentences < 1:
-        raise ValueError("sentences must be 1 or more, or None for all")
-    return sentences
-
-
-def _cells(vote: Vote) -> list[str]:
-    if isinstance(vote, Mapping):
-        vote = [vote["question"], vote["worker"], vote["label"]]
-    question, worker, label = vote
-    ticks = label if isinstance(label, list | tuple | set) else [label]
-    return [_cell(question), _cell(worker), "|".join(map(_cell, ticks))]
-
-
-def _cell(value: object) -> str:
-    """A value as a vote file would hold it. pandas has NaN for an empty cell."""
-    is_empty = value is None or (isinstance(value, float) and math.isnan(value))
-    return "" if is_empty else str(value)
 
 
 def _resolver(model: AnyPath) -> Resolver:

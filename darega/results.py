@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
+from nlp.problems import storable
 from nlp.questions.wording import PARTICLES
 from nlp.resolver.drawing import STYLE, draw, fill, name_of
 
@@ -19,6 +20,10 @@ class Span(NamedTuple):
     start: int
     end: int
     text: str
+
+    @classmethod
+    def from_record(cls, record: Record, text: str) -> Self:
+        return cls(record["start"], record["end"], text[record["start"] : record["end"]])
 
     def __str__(self) -> str:
         return self.text
@@ -54,7 +59,7 @@ class Argument(NamedTuple):
     def __repr__(self) -> str:
         omitted = "omitted, " if self.omitted else ""
         filled = f"{self.argument}{PARTICLES[self.case]} {self.predicate}"
-        return f"<{filled} ({omitted}{self.probability:.2f})>"
+        return storable(f"<{filled} ({omitted}{self.probability:.2f})>")
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,7 +74,7 @@ class Resolved:
         """All of them, written or omitted, in the order of their predicates."""
         return [
             Argument(
-                Span(**record["predicate"]),
+                Span.from_record(record["predicate"], self.text),
                 record["case"],
                 Option.from_record(record["argument"]),
                 record["omitted"],
@@ -92,10 +97,10 @@ class Resolved:
         return iter(self.arguments)
 
     def __repr__(self) -> str:
-        return self.filled
+        return storable(self.filled)  # half of an emoji can be neither printed nor drawn
 
     def _repr_html_(self) -> str:
-        return f"<style>{STYLE}</style>{draw(self.text, self.records)}"
+        return storable(f"<style>{STYLE}</style>{draw(self.text, self.records)}")
 
 
 @dataclass(frozen=True, repr=False)
@@ -115,13 +120,13 @@ class Question:
     def from_record(cls, record: dict[str, Any], text: str) -> Self:
         options = [Option.from_record(option) for option in record["options"]]
         accepted = [options[index] for index in record.get("accepted", ())]
-        predicate, votes = Span(**record["predicate"]), record.get("votes", [])
+        predicate, votes = Span.from_record(record["predicate"], text), record.get("votes", [])
         document, case = record["document"], record["case"]
         return cls(document, text, case, predicate, options, votes, accepted, record)
 
     def __repr__(self) -> str:
         answers = f" → {' / '.join(map(str, self.accepted))}" if self.accepted else ""
-        return f"<{self._prompt} {' / '.join(self._choices)}{answers}>"
+        return storable(f"<{self._prompt} {' / '.join(self._choices)}{answers}>")
 
     def _repr_html_(self) -> str:
         shown = self.record.get("shown", {"start": 0, "end": len(self.text)})
@@ -131,7 +136,7 @@ class Question:
             f"<b>{escape(choice)}</b>" if option in self.accepted else escape(choice)
             for option, choice in zip(self.options, self._choices, strict=True)
         )
-        return (
+        return storable(
             f'<p lang="ja">{escape(before)}<u>{escape(words)}</u>{escape(after)}<br>'
             f"{escape(self._prompt)} {' / '.join(choices)}</p>"
         )
@@ -170,10 +175,12 @@ Result = TypeVar("Result", bound=_Drawn)
 
 
 class Results(list[Result]):
-    """A list that prints a result on each line, and draws its results in a notebook."""
+    """A list that prints each result as a line or a paragraph, and draws them in a notebook."""
 
     def __repr__(self) -> str:
-        return "\n".join([*map(repr, self[:_MOST_SHOWN]), *self._rest]) or "[]"
+        shown = [*map(repr, self[:_MOST_SHOWN]), *self._rest]
+        separator = "\n\n" if any("\n" in result for result in shown) else "\n"
+        return separator.join(shown) if self else "[]"
 
     def _repr_html_(self) -> str:
         return "".join([*(result._repr_html_() for result in self[:_MOST_SHOWN]), *self._rest])

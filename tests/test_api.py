@@ -11,6 +11,8 @@ import tarfile
 from concurrent.futures import ThreadPoolExecutor
 from html.parser import HTMLParser
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -81,8 +83,17 @@ def test_any_text_is_kept_whole_and_stays_text_in_a_notebook(text):
     filled = iter(resolved.filled)
     assert all(character in filled for character in text)
     tags, words = parsed(resolved._repr_html_())
-    assert resolved.filled in words
-    assert "b" not in tags | parsed(darega.questions(text)._repr_html_())[0]
+    assert repr(resolved) in words
+    asked = darega.questions(text)
+    assert "b" not in tags | parsed(asked._repr_html_())[0]
+
+
+def test_half_of_an_emoji_is_kept_and_can_be_printed():
+    text = "本\ud83dを買いました\ud83d。"
+    resolved, asked = darega.resolve(text), darega.questions(text)
+    assert resolved.filled.count("\ud83d") == 2
+    shown = f"{resolved}{resolved.arguments}{resolved._repr_html_()}{asked}{asked._repr_html_()}"
+    assert "買いました\ufffd".encode() in shown.encode()
 
 
 @pytest.mark.parametrize("text", [TEXT, DIALOGUE])
@@ -98,6 +109,10 @@ def test_many_texts_give_a_list_of_questions_each():
     assert repr(first[0]).startswith("<何（誰）が「買いました」？")
 
 
+def test_printing_keeps_texts_of_several_lines_apart():
+    assert repr(darega.resolve(["a\nb", "c"])) == "a\nb\n\nc"
+
+
 def test_votes_in_memory_are_decided_as_their_file_is(tmp_path):
     votes = [(q, w, "b" if (q + w) % 4 == 0 else "a|c") for q in range(8) for w in range(5)]
     with (tmp_path / "votes.csv").open("w", newline="") as file:
@@ -111,15 +126,24 @@ def test_votes_in_memory_are_decided_as_their_file_is(tmp_path):
     ]
 
 
-def test_an_empty_label_is_passed_over_with_a_warning():
+@pytest.mark.parametrize("empty", [None, float("nan"), np.float32("nan"), pd.NA, " ", []])
+def test_an_empty_label_is_passed_over_with_a_warning(empty):
     with pytest.warns(UserWarning, match="votes:1"):
-        (decision,) = darega.aggregate([("q", "a", float("nan")), ("q", "b", "x")])
-    assert (decision.label, decision.workers) == ("x", ["b"])
+        (decision,) = darega.aggregate([("q", "a", empty), ("q", "b", "None")])
+    assert (decision.label, decision.workers) == ("None", ["b"])
+
+
+def test_rows_as_other_libraries_give_them_are_read_as_plain_ones():
+    plain = darega.aggregate([("q", "a", "xx|y"), ("q", "b", "xx")], options={"q": ["xx", "y"]})
+    header = ["question", "worker", "label"]
+    rows = [header, ("q", "a", np.array(["xx", "y"])), (" q", "b ", frozenset(["xx"]))]
+    assert darega.aggregate(rows, options={"q": "xx|y"}) == plain
 
 
 def test_a_release_gives_its_questions_and_owns_up_to_simulation(tmp_path):
     records = tiny_models.question_records("simulation")[:3]
     records[2] |= {"accepted": [], "status": "undecided"}
+    records[2]["predicate"] |= {"a later field": 1}
     release = darega.load_release(str(tiny_models.write_release(tmp_path / "r.zip", records)))
     assert repr(release) == "<Release of 3 questions, 2 accepted by simulated workers>"
     question = release.questions[0]
@@ -130,7 +154,15 @@ def test_a_release_gives_its_questions_and_owns_up_to_simulation(tmp_path):
     ("call", "error", "message"),
     [
         (lambda: darega.resolve([TEXT, float("nan")]), TypeError, "text 2 is float"),
+        (lambda: darega.resolve(None), TypeError, "not NoneType"),
+        (lambda: darega.resolve(TEXT.encode()), TypeError, "not bytes"),
+        (lambda: darega.resolve({"id": "1", "text": TEXT}), TypeError, "not dict"),
+        (lambda: darega.questions(pd.DataFrame({"本文": [TEXT]})), TypeError, "not DataFrame"),
         (lambda: darega.resolve(TEXT, sentences=0), ValueError, "1 or more"),
+        (lambda: darega.resolve(TEXT, sentences="all"), ValueError, "None for all"),
+        (lambda: darega.aggregate(pd.DataFrame({"qid": [1]})), TypeError, "vote 1 .*to_dict"),
+        (lambda: darega.aggregate([{"task": "q", "label": "x"}]), TypeError, "vote 1 is not"),
+        (lambda: darega.aggregate([("q", None, "x")]), darega.InputError, "“worker” is empty"),
         (lambda: darega.resolve(TEXT, model="nowhere"), darega.InputError, "not a whole resolver"),
         (lambda: darega.questions(TEXT, cases="デ"), ValueError, "among ガ"),
         (lambda: darega.load_release("nowhere.zip"), darega.InputError, "cannot be opened"),
