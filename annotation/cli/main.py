@@ -1,5 +1,7 @@
 """The `darega` command. A subcommand's module loads only when it is called, to start at once."""
 
+import atexit
+import gc
 import sys
 from contextlib import nullcontext
 from importlib import import_module
@@ -69,6 +71,8 @@ def _register(name: str, command: Command) -> None:
     def run(context: typer.Context) -> None:
         if command.needs_database and sys.platform == "win32":
             sys.exit(f"Error: `darega {name}` needs Linux or macOS. On Windows, run it in WSL.")
+        if not command.needs_database:
+            atexit.register(gc.freeze)  # nothing is left open, so Python need not search for cycles
         database = command.needs_database and import_module("annotation.cli.database")
         with database.opened(migrate=command.migrates) if database else nullcontext():
             module = import_module(f"annotation.cli.{command.module}")

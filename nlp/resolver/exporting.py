@@ -3,6 +3,7 @@
 import logging
 import warnings
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
@@ -33,6 +34,9 @@ MERGED_WEIGHTS = gettext_noop(
 _TRACED_TEXT = "先生が本を買った。すぐに帰った。"
 # Without VNNI, x86 adds pairs of products in 16 bits, which full 8-bit weights would overflow.
 _MATRIX_LIMIT, _TABLE_LIMIT = 63, 127
+_OPSET = 23  # the first that has Attention
+# In these, every token attends to every other, so a window that is read alone needs no mask.
+_BUILT_LIKE_BERT = ("bert", "electra", "roberta", "xlm-roberta")
 
 
 class _Int8Linear(nn.Module):
@@ -64,6 +68,20 @@ class _Int8Embedding(nn.Module):
 
     def forward(self, ids: Tensor) -> Tensor:
         return embedding(ids, self.rows).float() * embedding(ids, self.scales)
+
+
+class _FusedAttention(nn.Module):
+    """Stands for BERT's self-attention in the graph, as one node that reads the heads in place."""
+
+    def __init__(self, attention: Any) -> None:
+        super().__init__()
+        self.query, self.key, self.value = attention.query, attention.key, attention.value
+        self.heads = attention.num_attention_heads
+
+    def forward(self, states: Tensor, *_: object, **_masks: object) -> tuple[Tensor, None]:
+        inputs = self.query(states), self.key(states), self.value(states)
+        outputs = torch.onnx.ops.attention(*inputs, q_num_heads=self.heads, kv_num_heads=self.heads)
+        return outputs[0], None
 
 
 class _Reader(nn.Module):
@@ -123,7 +141,7 @@ def _write_graphs(network: Network, out: Path) -> None:
     window = next(network.windower().windows(document.document))
     choices = make_choices([window], [case_slots(window.sentences[:4], CASES)])
     phrases = torch.zeros(1, len(window.phrases), network.scorer.is_predicate.in_features)
-    network.encoder.model.set_attn_implementation("eager")
+    _replace_attention(network.encoder.model)
     _quantize(network)
 
     any_size = Dim.DYNAMIC
@@ -154,6 +172,7 @@ def _graph(
             tuple(inputs.values()),
             input_names=list(inputs),
             dynamic_shapes=sizes,
+            opset_version=_OPSET,
             verbose=False,
         )
     assert program is not None  # it is None only from the older exporter
@@ -163,6 +182,14 @@ def _graph(
     for node in graph.graph.node:
         del node.metadata_props[:]
     return graph
+
+
+def _replace_attention(model: Any) -> None:
+    """Fuse the encoder's attention if it is BERT's. Any other is traced step by step."""
+    model.set_attn_implementation("eager")
+    if model.config.model_type in _BUILT_LIKE_BERT:
+        for layer in model.encoder.layer:
+            layer.attention.self = _FusedAttention(layer.attention.self)
 
 
 def _quantize(network: Network) -> None:

@@ -25,7 +25,6 @@ from nlp.resolver.cards import BUILTIN, read_card
 from nlp.resolver.choices import Choices, Slots, case_slots, make_choices
 from nlp.resolver.records import Argument, Asked, Suggestion
 from nlp.resolver.windows import Window, Windower
-from nlp.training.extra import require_extra
 
 LEAST_PROBABILITY = 0.3  # at which an answer is given
 _NEGLIGIBLE = 1e-4
@@ -64,6 +63,8 @@ class Resolver:
             from nlp.resolver.exported import ExportedNetwork
 
             return cls(ExportedNetwork(folder, card), card.cases, card.only_omitted)
+        from nlp.training.extra import require_extra
+
         require_extra()
         from nlp.resolver.network import Network
 

@@ -1,5 +1,6 @@
 import shutil
 
+import onnx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -127,6 +128,7 @@ def test_an_exported_model_answers_alike(model, resolver, tmp_path):
         assert {a[:3] for a in wanted if a.probability > 0.7} <= {a[:3] for a in found}
         assert {a[:3] for a in found if a.probability > 0.7} <= {a[:3] for a in wanted}
     assert len(expected[2]) > 6
+    assert "Attention" in {node.op_type for node in onnx.load(tmp_path / "reader.onnx").graph.node}
     (tmp_path / "scorer.onnx").write_bytes(b"cut short")
     with pytest.raises(InputError, match="not a whole resolver"):
         Resolver.load(tmp_path)
