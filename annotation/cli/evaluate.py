@@ -1,6 +1,5 @@
 """`darega evaluate`: score a resolver, or another system's output, on a corpus or a release."""
 
-import json
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Annotated
 import typer
 
 from annotation.cli.predict import load_resolver
+from annotation.cli.records import print_records
 from nlp.processes import use_one_blas_thread
 
 app = typer.Typer(add_completion=False)
@@ -53,5 +53,4 @@ def evaluate(
         scores = score_resolver(resolver, held_out)
     else:
         scores = held_out.score(read_arguments(Path(model), held_out.texts))
-    summary = {"split": name, "documents": len(held_out.texts), **scores}
-    sys.stdout.buffer.write(f"{json.dumps(summary, ensure_ascii=False)}\n".encode())
+    print_records([{"split": name, "documents": len(held_out.texts), **scores}])

@@ -1,6 +1,5 @@
 """`darega roles`: train, use and compare semantic role models, with no server and no database."""
 
-import json
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -102,7 +101,7 @@ def train(
         )
     scores = {"dev": card.dev and card.dev.accuracy, "test": card.test and card.test.accuracy}
     summary = {"model": str(out), "examples": card.counts, "voices": card.voices, **scores}
-    print(json.dumps(summary, ensure_ascii=False))
+    print_records([summary])
 
 
 @app.command()

@@ -1,6 +1,5 @@
 """`darega train`: train a resolver, with no server and no database."""
 
-import json
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +7,7 @@ from typing import Annotated
 import typer
 
 from annotation.cli.raw_documents import RawDocuments
+from annotation.cli.records import print_records
 from annotation.cli.watcher import Watcher
 from nlp.intake import IntakeOptions
 from nlp.resolver.cards import folder_of, read_card
@@ -134,5 +134,4 @@ def train(
         print("A score is empty: the data lists no dev or no test documents.", file=sys.stderr)
     if card.simulated:
         print("This model learned from simulated workers' labels.", file=sys.stderr)
-    summary = {"model": str(out), **card.counts, "dev": card.dev, "test": card.test}
-    print(json.dumps(summary, ensure_ascii=False))
+    print_records([{"model": str(out), **card.counts, "dev": card.dev, "test": card.test}])

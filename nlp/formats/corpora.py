@@ -94,8 +94,9 @@ def read_corpus(path: Path, splits: Sequence[str] = ("train", "dev", "test")) ->
         raise InputError(Problem(SEVERAL_CORPORA, {"names": names}, str(path)))
     if any(map(_is_manifest, files)):
         raise InputError(Problem(NOT_EXPERTS, file=str(path)))
-    if not any(listed.split == "train" for listed in lists):
-        raise InputError(Problem(NOT_A_CORPUS, {"split": "train"}, str(path)))
+    # A corpus that is only scored on needs no training documents.
+    if not lists or ("train" in splits and all(listed.split != "train" for listed in lists)):
+        raise InputError(Problem(NOT_A_CORPUS, {"split": splits[0]}, str(path)))
 
     wanted = [
         (listed, listed_ids(files[listed.file])) for listed in lists if listed.split in splits

@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -19,7 +20,8 @@ def trained(tmp_path_factory):
     encoder = tiny_models.write_encoder(folder / "encoder")
     options = ["--crowd", release, "--encoder", encoder, "--out", folder / "model"]
     options += ["--epochs", 8, "--learning-rate", 0.01]
-    return folder / "model", CliRunner().invoke(train.app, list(map(str, options)))
+    runner = CliRunner(charset="latin-1")  # redirected output on Windows has no ガ either
+    return folder / "model", runner.invoke(train.app, list(map(str, options)))
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +31,7 @@ def corpus(tmp_path_factory):
 
 def test_train_prints_scores_and_owns_up_to_simulation(trained):
     _, result = trained
-    assert json.loads(result.stdout)["test"]["ガ:zero"]["f1"] > 0.9
+    assert json.loads(result.stdout_bytes)["test"]["ガ:zero"]["f1"] > 0.9
     assert "Epoch 8 of 8" in result.stderr
     assert "simulated" in result.stderr
     assert "Training on " in result.stderr
@@ -75,7 +77,7 @@ def test_evaluate_scores_a_model_and_its_records_as_training_did(trained, tmp_pa
     for system in (model, records):
         scores = json.loads(CliRunner().invoke(evaluate.app, [str(system), str(release)]).stdout)
         assert scores["split"] == "test"
-        assert scores["ガ:zero"] == json.loads(training.stdout)["test"]["ガ:zero"]
+        assert scores["ガ:zero"] == json.loads(training.stdout_bytes)["test"]["ガ:zero"]
 
 
 @pytest.mark.parametrize(
@@ -105,3 +107,10 @@ def test_another_system_s_records_are_scored_or_refused(corpus, tmp_path, change
     else:
         overt = json.loads(result.stdout)["ガ:overt"]
         assert (overt["precision"], overt["recall"]) == (1, round(1 / overt["gold"], 4))
+
+
+def test_a_corpus_of_test_documents_alone_is_scored(corpus, tmp_path):
+    others = shutil.ignore_patterns("train.id", "dev.id")
+    copy = shutil.copytree(corpus, tmp_path / "corpus", ignore=others)
+    result = CliRunner().invoke(evaluate.app, ["builtin", str(copy)])
+    assert json.loads(result.stdout)["ガ:overt"]["recall"] > 0.9
