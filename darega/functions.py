@@ -20,6 +20,7 @@ from nlp.intake.pipeline import as_found
 from nlp.problems import InputError, Problem
 from nlp.resolver.candidates import in_batches
 from nlp.resolver.cards import folder_of
+from nlp.resolver.records import to_records
 from nlp.resolver.releases import read_release
 from nlp.resolver.trained import Resolver
 from nlp.training.folders import CARD
@@ -58,8 +59,7 @@ def resolve(
     limit = sentence_limit(sentences)
     found = _resolver(model).predict_each(documents(text, dialogue), sentences=limit)
     results = Results(
-        Resolved(document.text, [a.to_record(document.id, document.text) for a in arguments])
-        for document, arguments in found
+        Resolved(document.text, to_records(document, arguments)) for document, arguments in found
     )
     return results[0] if isinstance(text, str) else results
 

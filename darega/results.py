@@ -33,7 +33,7 @@ class Option(NamedTuple):
     """Something that can be an argument: a phrase of the text, or a referent outside it."""
 
     kind: str  # phrase, author, reader or unspecified; a question also has none and other
-    text: str  # a phrase's words, or else 著者, 読者, 不特定:人 and so on
+    text: str  # a phrase's words, a speaker's name, or else 著者, 読者, 不特定:人 and so on
     start: int | None = None  # of a phrase
     end: int | None = None
     type: str | None = None  # 人, 物 or 状況, if it is unspecified

@@ -48,7 +48,8 @@ class PredictionSerializer(serializers.ModelSerializer[Prediction]):
     results = serializers.ListField(
         child=serializers.DictField(),
         allow_null=True,
-        help_text="Argument records or examples, each with a `role`, once the job is done.",
+        help_text="Argument records or examples, each with a `role`, once the job is done. "
+        "In a dialogue, an `author` or `reader` has the `name` of the speaker who is meant.",
     )
 
     class Meta:

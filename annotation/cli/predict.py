@@ -10,6 +10,7 @@ from annotation.cli.raw_documents import RawDocuments
 from annotation.cli.records import print_records
 from nlp.intake import IntakeOptions
 from nlp.processes import use_one_blas_thread
+from nlp.resolver.records import to_records
 
 if TYPE_CHECKING:
     from nlp.resolver.trained import Resolver
@@ -44,7 +45,7 @@ def predict(
     documents = RawDocuments(files, IntakeOptions(**given.reading_options(context)))
     read = written = 0
     for document, found in resolver.predict_each(documents, sentences=count):
-        print_records(argument.to_record(document.id, document.text) for argument in found)
+        print_records(to_records(document, found))
         read, written = read + 1, written + len(found)
     sys.stdout.flush()
     print(f"Documents: {read}. Arguments: {written}.", file=sys.stderr)

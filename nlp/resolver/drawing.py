@@ -31,9 +31,9 @@ _OUTSIDE_NAMES = {
 
 
 def name_of(option: Record) -> str:
-    """A phrase's words, or 著者, 読者, 不特定:人 and so on, as KWDLC calls them."""
-    if "text" in option:
-        return str(option["text"])
+    """A phrase's words, a speaker's name, or else 著者, 不特定:人 and so on, as in KWDLC."""
+    if words := option.get("text") or option.get("name"):
+        return str(words)
     name = _OUTSIDE_NAMES.get(option["kind"], str(option["kind"]))
     return f"{name}:{option['type']}" if option.get("type") else name
 

@@ -18,6 +18,7 @@ from nlp.resolver.records import MALFORMED, Argument
 from nlp.resolver.releases import Label, read_labels
 from nlp.resolver.scoring import score_arguments, score_labels
 from nlp.resolver.trained import Resolver
+from nlp.turns import Participants
 
 NOTHING_TO_SCORE = gettext_noop(
     "There are no documents or accepted questions in the split %(split)s. Choose another split."
@@ -83,6 +84,7 @@ def read_split(path: Path, split: str | None) -> tuple[str, HeldOut, list[Proble
 def read_arguments(path: Path, texts: Sequence[RawDocument]) -> dict[RawDocument, list[Argument]]:
     """Each text's arguments in a file of records. Those of other documents are passed over."""
     by_id, found = {document.id: document.text for document in texts}, defaultdict(list)
+    participants = {document.id: Participants(document.turns) for document in texts}
     with path.open("rb") as stream:
         lines = list(read_lines(stream, str(path)))
     for number, line in enumerate(lines, 1):
@@ -90,7 +92,8 @@ def read_arguments(path: Path, texts: Sequence[RawDocument]) -> dict[RawDocument
             continue
         try:
             record = json.loads(line)
-            name, argument = str(record["document"]), Argument.from_record(record)
+            name = str(record["document"])
+            argument = Argument.from_record(record, participants.get(name, Participants(())))
         except MALFORMED as error:
             raise InputError(Problem(NOT_AN_ARGUMENT, {}, str(path), number)) from error
         if name in by_id:

@@ -6,6 +6,7 @@ import pytest
 
 from nlp.document import Document, Morpheme, Phrase
 from nlp.resolver.candidates import Candidates
+from nlp.resolver.records import to_records
 from nlp.resolver.trained import Resolver
 from nlp.resolver.training import train
 from nlp.roles.examples import Example
@@ -33,7 +34,7 @@ def test_a_resolver_predicts_the_same_from_the_same_analysis(models):
     documents = list(map(as_analysed_then, EXPECTED["analysed"]))
     found = Resolver.load(models / "resolver").resolve(list(map(Candidates, documents)))
     for document, arguments, expected in zip(documents, found, EXPECTED["arguments"], strict=True):
-        records = [argument.to_record("", document.text) for argument in arguments]
+        records = to_records(document.raw._replace(id=""), arguments)
         assert [{field: new[field] for field in expected[0]} for new in records] == [
             old | {"probability": pytest.approx(old["probability"], abs=0.02)} for old in expected
         ]

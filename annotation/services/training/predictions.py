@@ -17,7 +17,7 @@ from annotation.services.training import model_cache
 from annotation.services.training.trainings import refuse_without_extra
 from nlp.document import RawDocument
 from nlp.resolver.cards import BUILTIN
-from nlp.resolver.records import Argument
+from nlp.resolver.records import Argument, to_records
 
 LONGEST_TEXT = 10_000
 LONGEST_PHRASE = 200
@@ -28,7 +28,7 @@ KEPT_FOR = timedelta(days=1)
 def resolve_now(text: str) -> list[dict[str, Any]]:
     """A text's argument records by the built-in resolver, which is loaded on first use."""
     with model_cache.in_use:
-        return [argument.to_record("", text) for argument in _resolve(BUILTIN, text)]
+        return to_records(*_resolve(BUILTIN, RawDocument("", text)))
 
 
 def ask(
@@ -77,23 +77,23 @@ def forget_old_predictions() -> None:
         old.delete()
 
 
-def _resolve(folder: Path, text: str) -> list[Argument]:
+def _resolve(folder: Path, given: RawDocument) -> tuple[RawDocument, list[Argument]]:
+    """The document with its turns, if it is a dialogue, and its arguments."""
     from nlp.intake.pipeline import as_found  # the site loads no reader until it is used
 
-    document = as_found(RawDocument("", text)).raw  # with its turns, if it is a dialogue
-    return model_cache.resolver_in(folder).predict([document])[0]
+    document = as_found(given).raw
+    return document, model_cache.resolver_in(folder).predict([document])[0]
 
 
 def _arguments(prediction: Prediction) -> list[dict[str, Any]]:
-    arguments = _resolve(prediction.model.folder, prediction.text)
+    given = RawDocument(str(prediction.id), prediction.text)
+    document, arguments = _resolve(prediction.model.folder, given)
     roles: Sequence[str | None] = [None] * len(arguments)
     if prediction.role_model:
         labeller = model_cache.labeller_in(prediction.role_model.folder)
         roles = labeller.label_arguments(prediction.text, arguments)
-    return [
-        argument.to_record(str(prediction.id), prediction.text) | {"role": role}
-        for argument, role in zip(arguments, roles, strict=True)
-    ]
+    records = to_records(document, arguments)
+    return [record | {"role": role} for record, role in zip(records, roles, strict=True)]
 
 
 def _roles(prediction: Prediction) -> list[dict[str, Any]]:

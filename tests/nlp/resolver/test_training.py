@@ -6,6 +6,7 @@ from nlp.document import RawDocument
 from nlp.problems import InputError
 from nlp.resolver.cards import BUILTIN, read_card
 from nlp.resolver.material import gather
+from nlp.resolver.records import to_records
 from nlp.resolver.settings import Regime, Settings
 from nlp.resolver.trained import Resolver
 from nlp.resolver.training import train
@@ -17,8 +18,8 @@ ASKING = story("先生", "本", "また来てください。")
 
 
 def answers(model, text):
-    (found,) = Resolver.load(model).predict([RawDocument("d", text)])
-    records = [argument.to_record("d", text) for argument in found]
+    ((document, found),) = Resolver.load(model).predict_each([RawDocument("d", text)])
+    records = to_records(document, found)
     return {
         (r["predicate"]["text"], r["case"], r["argument"].get("text", r["argument"]["kind"]))
         for r in records
