@@ -56,9 +56,10 @@ def _marked(question: Posed, first: int, last: int) -> str:
     hidden = range(question.blank, question.hidden_end or question.blank)
     edges = {first, last, question.blank, hidden.stop, question.start, question.end}
     option_at: dict[int, int] = {}
-    for number, (_kind, start, end, _phrase) in enumerate(question.options):  # fixed ones are empty
+    # Fixed options are empty. A compound's part comes before it, and keeps its own characters.
+    for number, (_kind, start, end, _phrase) in enumerate(question.options):
         edges |= {start, end}
-        option_at |= dict.fromkeys(range(start, end), number)
+        option_at |= {offset: number for offset in range(start, end) if offset not in option_at}
     html = ""
     for start, end in pairwise(sorted(edge for edge in edges if first <= edge <= last)):
         if start == question.blank:

@@ -5,9 +5,11 @@ order asks: a subject comes before objects and adverbs, but after topics and oth
 """
 
 from collections.abc import Sequence
+from itertools import pairwise, zip_longest
 
 from nlp.document import Morpheme, Phrase
-from nlp.questions.nouns import acts_as_noun
+from nlp.questions.compounds import acts_as_noun
+from nlp.questions.participants import HONORIFICS
 from nlp.questions.predicates import Predicate, is_one_word, skip_marks
 
 _COMES_BEFORE = {
@@ -28,6 +30,7 @@ _PARTICLE_VERBS = {
     "向けて",
 }
 _FARTHEST = 40  # phrases
+_LONGEST_ADDRESS = 4  # words
 
 
 def place_blank(phrases: Sequence[Phrase], predicate: Predicate, case: str) -> int:
@@ -45,8 +48,18 @@ def place_blank(phrases: Sequence[Phrase], predicate: Predicate, case: str) -> i
             break
         first -= 1
     morphemes = [m for phrase in phrases[first : predicate.first] for m in phrase.morphemes]
+    if morphemes and (not first or phrases[first - 1].sentence < phrases[first].sentence):
+        morphemes = morphemes[_skip_address(morphemes) :]
     morphemes += predicate.morphemes
     return morphemes[skip_marks(morphemes)].start
+
+
+def _skip_address(words: Sequence[Morpheme]) -> int:
+    """How many words at the start call to someone: Aさん、"""
+    for count, (word, after) in enumerate(pairwise(words[:_LONGEST_ADDRESS]), 2):
+        if word.surface in HONORIFICS and after.subpos == "読点":
+            return count
+    return 0
 
 
 def _ends_clause(phrases: Sequence[Phrase], index: int) -> bool:
@@ -107,8 +120,8 @@ def _is_verb(morpheme: Morpheme) -> bool:
 
 def _has_clause(phrases: Sequence[Phrase]) -> bool:
     for phrase in phrases:
-        for position, morpheme in enumerate(phrase.morphemes):
-            is_verb = morpheme.pos in ("動詞", "判定詞", "助動詞")
-            if morpheme.surface == "が" or (is_verb and not acts_as_noun(phrase, position)):
+        for word, after in zip_longest(phrase.morphemes, phrase.morphemes[1:]):
+            is_verb = word.pos in ("動詞", "判定詞", "助動詞")
+            if word.surface == "が" or (is_verb and not (after and acts_as_noun(word, after))):
                 return True
     return False

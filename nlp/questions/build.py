@@ -1,31 +1,22 @@
 """Build a document's questions, whichever analyser or corpus it came from."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from nlp.document import CASES, Document
 from nlp.questions.blanks import place_blank
 from nlp.questions.context import Context
+from nlp.questions.needless import has_topic_as_subject, is_worth_asking
 from nlp.questions.nouns import Noun, find_nouns
-from nlp.questions.predicates import (
-    Predicate,
-    find_predicates,
-    has_topic_as_subject,
-    is_state,
-    is_worth_asking,
-)
+from nlp.questions.options import choose_options
+from nlp.questions.participants import names_of_speakers
+from nlp.questions.predicates import Predicate, find_predicates
 from nlp.questions.ranking import Scorer
-from nlp.questions.records import FIXED_OPTIONS, Kind, Option, Question, Span
+from nlp.questions.records import FIXED_OPTIONS, Question, Span
 from nlp.questions.wording import quote_predicate
 
-MOST_PHRASES = 14
-# The log odds of being an answer that the likeliest phrase needs. Each further one needs more,
-# since a long list costs the worker more than a short one.
-LOWEST_SCORE, SCORE_STEP = -8.2, 0.25
-# A predicate is an odd option, and is offered only when it may well be right. Less is asked of it
-# as the subject of a state in prose (残念だ, ためだ), where it at least reads naturally.
-LOWEST_EVENT_SCORE, LOWEST_EVENT_SCORE_OF_STATE = -2.7, -6.5
 _NEAREST_NOUNS = 80  # to either side; bounds the work in a sentence of any length
 
 
@@ -47,11 +38,8 @@ def build_questions(
     scorers = {case: Scorer(document, case) for case in cases}
     for case, predicate, blank, shown, nouns in draft_questions(document, cases, following):
         phrase = document.phrases[predicate.phrase]
-        is_lenient = is_state(phrase) and not document.turns
-        lowest_event = LOWEST_EVENT_SCORE_OF_STATE if is_lenient else LOWEST_EVENT_SCORE
-        scored = zip(nouns, scorers[case].score(nouns, predicate), strict=True)
-        fitting = [(n, score) for n, score in scored if not n.is_event or score >= lowest_event]
-        options = (*_choose_options(fitting, predicate), *FIXED_OPTIONS)
+        scored = scorers[case].score(nouns, predicate)
+        options = (*choose_options(document, predicate, scored), *FIXED_OPTIONS)
         wording = quote_predicate(document, predicate, case)
         doubt = phrase.estimate(case).doubt
         questions.append(
@@ -66,40 +54,30 @@ def draft_questions(
     predicates = [p for p in find_predicates(document, cases) if is_worth_asking(document, p)]
     if not predicates:
         return
-    phrases, nouns, context = document.phrases, find_nouns(document), Context(document, following)
-    heads = [noun.phrase for noun in nouns]
+    phrases, context = document.phrases, Context(document, following)
+    # No option comes from a later sentence than its predicate's.
+    last = phrases[predicates[-1].phrase].sentence
+    end_of_last = bisect_right(phrases, last, key=attrgetter("sentence"))
+    nouns = find_nouns(document._replace(phrases=phrases[:end_of_last]))
+    if speakers := names_of_speakers(document.turns):  # they have fixed options
+        nouns = [noun for noun in nouns if noun.wording not in speakers]
+    heads, starts = [noun.phrase for noun in nouns], [noun.start for noun in nouns]
+    sentences = [noun.sentence for noun in nouns]
     for predicate in predicates:
         phrase, (start, end) = phrases[predicate.phrase], predicate.span
         middle, shown = bisect_left(heads, predicate.phrase), context.shown(phrase.sentence)
-        near = [
-            noun
-            for noun in nouns[max(middle - _NEAREST_NOUNS, 0) : middle + _NEAREST_NOUNS]
-            if noun.start >= shown.start
-            and noun.sentence <= phrase.sentence
-            and (noun.end <= start or noun.start >= end)
-        ]
+        first = max(middle - _NEAREST_NOUNS, bisect_left(starts, shown.start))
+        stop = min(middle + _NEAREST_NOUNS, bisect_right(sentences, phrase.sentence))
         for case in CASES:
             if case == "ガ" and has_topic_as_subject(phrases, predicate.phrase):
                 continue
             if case in cases and case in phrase.omitted:
                 blank = place_blank(phrases, predicate, case)
-                whole = [noun for noun in near if not noun.start < blank < noun.end]
+                whole = [
+                    noun
+                    for noun in nouns[first:stop]
+                    if noun.end <= blank
+                    or noun.start >= end
+                    or blank <= noun.start < noun.end <= start
+                ]
                 yield Draft(case, predicate, blank, shown, whole)
-
-
-def _choose_options(scored: Sequence[tuple[Noun, float]], predicate: Predicate) -> list[Option]:
-    """The likeliest wordings, each at its nearest earlier mention or else its nearest later one."""
-    mentions: dict[str, Noun] = {}
-    best: dict[str, float] = {}
-    for noun, score in scored:
-        wording = noun.wording
-        if wording not in best:
-            mentions[wording], best[wording] = noun, score
-        else:
-            best[wording] = max(best[wording], score)
-            if noun.phrase < predicate.phrase:
-                mentions[wording] = noun
-    ranked = sorted(best, key=best.__getitem__, reverse=True)[:MOST_PHRASES]
-    kept = [w for rank, w in enumerate(ranked) if best[w] > LOWEST_SCORE + SCORE_STEP * rank]
-    chosen = sorted([mentions[wording] for wording in kept])
-    return [Option(Kind.PHRASE, noun.start, noun.end, noun.phrase) for noun in chosen]

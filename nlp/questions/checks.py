@@ -141,6 +141,7 @@ def _check(document: Document, question: Question, argument: _Written) -> MadeCh
         for option in question.options
         if option.kind == Kind.PHRASE
         and (option.end <= start or option.start >= end)
+        and (option.end <= noun.start or option.start >= noun.end)  # no part of the answer
         and "".join(document.text[option.start : option.end].split()) != noun.wording
     ]
     fixed = [option for option in question.options if option.kind != Kind.PHRASE]

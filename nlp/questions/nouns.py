@@ -1,97 +1,40 @@
-"""Find the noun phrases of a document, from which options are chosen."""
+"""Find the noun phrases and events of a document, from which options are chosen."""
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Container, Iterator, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 from nlp.document import Document, Morpheme, Phrase
-from nlp.questions.predicates import is_set_phrase, skip_marks
+from nlp.questions.compounds import KATAKANA, PROPER_NOUNS, Compound, find_compounds, includes_no
+from nlp.questions.fragments import is_beyond_doubt, is_doubtful, is_fragment, is_stray_kana
+from nlp.questions.needless import is_set_phrase
+from nlp.questions.participants import is_participant
+from nlp.questions.predicates import skip_marks
 
-_NOUN_POS = {"名詞", "未定義語"}
-_NOUN_SUBPOS = {"名詞性名詞接尾辞", "名詞性名詞助数辞", "名詞性特殊接尾辞", "名詞性述語接尾辞"}
-_NOUN_SUBPOS |= {"名詞形態指示詞"}
-_AFTER_NOUN = {"が", "を", "の", "は", "も", "や", "に", "と", "です", "だ", "な"}
-# Tagged as nouns or suffixes, but read as particles and marks.
-_NOT_PART_OF_NOUN = {"等", "など", "以外", "ごと", "．"}
-_NOT_PART_OF_NOUN |= {"とか", "かな", "ない", "いい", "もん", "ほど", "ずつ"}
-# These mean little without the word before them.
-_LIGHT_NOUNS = {
-    "こと",
-    "事",
-    "もの",
-    "物",
-    "の",
-    "ん",
-    "方",
-    "ほう",
-    "ところ",
-    "とき",
-    "時",
-    "ため",
-}
-_NAMES_NOTHING = re.compile(
-    "よう|ほど|くらい|ぐらい|ため|為|際|頃|とおり|まま|.*ので|もん|わけ|はず"  # these join clauses
-    "|氏|さん|さま|くん|ちゃん"
-    # What the dictionary makes of endings and sounds.
-    "|[ぁ-ゟー〜～]|[ぁ-ゟ]{0,2}[ぁぃぅぇぉっー〜～]+|[ぁぃぅぇぉっゃゅょんー].*"
-    "|かな|かも|いう|よる|よい|なんか|あらら?|せっかく|中々|尚|ちゃ"
-    "|.*(?:ない|いい|いいん|ません|ちゃうし|[しせり]たい|[きて]ちゃ)"
-)
-# What follows a word that is no noun after all.
-_AFTER_NO_NOUN = re.compile(
-    "的|(?<=[さり])そう|っと|(?<=ッ)[とて]"  # 基本的, 良さそう, ツルっと
-    "|(?<=もの)(?:ね|の[、，])|(?<=[でま]すし)[ね、。]|(?<=敵)わ|(?<=完)食"
-    "|(?:(?<=お決まり)|(?<=ご存[じ知])|(?<=お[持済あ][ちみり]))で"
-)
-# Conversation is full of these, and never makes them the subject of another predicate.
-_EMPTY_IN_SPEECH = {"こと", "度", "一番", "いうの", "いうこと"}
-_CITATION = re.compile(r"(?<=[\[［])\d+[\]］]")
-_NUMBER_IN_NAME = re.compile(r"第?\d+号")  # 台風14号
+# These mean little without the words before them, unless those are one of the verbs.
+_LIGHT_NOUNS = {"こと", "事", "もの", "物", "の", "ん", "方", "かた", "ほう", "ところ", "所"}
+_LIGHT_NOUNS |= {"とき", "時", "やつ"}
+_LIGHT_VERBS = {"する", "なる", "いう", "ある", "いる", "できる", "よる"}
 # In 委員長（カナダ）が, the particle is the first noun's.
 _ASIDE = re.compile(r"[」』]?[（(][^（）()]{1,40}[）)](?P<particles>[がはもをにのとでへ]{0,2})")
-_DATE = re.compile(
-    r"(?:[\d年月日時分秒:：/()（）火水木金土曜 　]|午[前後]|平成|令和|更新|配信|投稿)+"
-)
-_LONGEST_DATE = 40
+_REST_OF_ASIDE = re.compile(r"[^（(）)。\n]{0,30}+[）)]")
 # ㎝ and ㌔, which the dictionary takes for marks.
 _UNIT = re.compile("[℃\u3300-\u3357\u3380-\u33df]")
-_KATAKANA = re.compile("[ァ-ヿ]+")
-_PROPER_NOUNS = {"人名", "地名", "組織名", "固有名詞"}
-_ADVERBIAL = {"時相名詞", "副詞的名詞", "形式名詞", "名詞形態指示詞", "名詞性名詞助数辞"}
-# A headline that ends in one of these is about the noun before it.
-_ACTIONS = {
-    "購入",
-    "発売",
-    "登場",
-    "入荷",
-    "採用",
-    "使用",
-    "オープン",
-    "開催",
-    "誕生",
-    "完成",
-    "到着",
-    "搭載",
-}
-# A compound that ends in one of these is about the noun before it wherever it stands: 会員専用の.
-_RELATIONS = {"専用", "中心", "発行", "主催", "無料", "限定"}
-# These stand before another noun without making a compound of it.
-_PRONOUNS = {
-    "私",
-    "わたし",
-    "僕",
-    "俺",
-    "あなた",
-    "あと",
-    "今",
-    "何",
-    "なに",
-    "自分",
-    "みんな",
-    "全部",
-}
-_BREAKS_COMPOUND = {"括弧始", "括弧終", "読点", "句点"}
+_SHORTEST_PART = 2  # characters
+_MOST_PARTS = 4
+
+
+class Sort(StrEnum):
+    """How naturally a phrase reads as an option."""
+
+    PLAIN = "plain"
+    DOUBTFUL = "doubtful"  # it may be an adverb, a clause, an aside or half a word
+    PART = "part"  # a noun inside a compound: the エアー of エアー注入
+    EVENT = "event"  # a sentence's main predicate, of which the next may say 簡単です or ためです
+
+
+PLAIN, DOUBTFUL, PART, EVENT = Sort  # much quicker to look up than Sort.PLAIN
 
 
 class Noun(NamedTuple):
@@ -102,202 +45,159 @@ class Noun(NamedTuple):
     phrase: int  # its head's
     head: Morpheme
     marker: str  # what follows the head: は, を, には, a copula, or nothing
-    is_event: bool  # a sentence's main predicate, of which the next may say 簡単です or ためです
+    sort: Sort
+    parts: tuple["Noun", ...] = ()
+
+    @property
+    def is_event(self) -> bool:
+        return self.sort is EVENT
 
 
 def find_nouns(document: Document) -> list[Noun]:
-    """The noun phrases in order, without particles and marks: at most one a bunsetsu or aside."""
-    phrases, nouns = document.phrases, list[Noun]()
-    firsts = [index for index, phrase in enumerate(phrases) if _starts_noun(phrase)]
-    for before, (first, end) in zip([0, *firsts], pairwise([*firsts, len(phrases)]), strict=False):
-        noun = _noun(document, first, end)
-        if noun is None:
-            nouns += _event(document, first, end)
-            continue
-        start, modifier = noun.start, phrases[before].morphemes[0]
-        if nouns and _continues(document.text, nouns[-1], start, phrases[first].morphemes[0]):
-            start = nouns.pop().start
-        elif noun.wording in _LIGHT_NOUNS and first and phrases[first - 1].parent == first:
-            is_free = not (nouns and nouns[-1].end > modifier.start)
-            start = modifier.start if is_free and modifier.pos != "特殊" else start
-        if start < noun.start:
-            noun = noun._replace(start=start, wording=_wording(document, start, noun.end))
-        nouns.append(noun)
-    return [noun for noun in nouns if _names_something(document, noun)]
+    """The noun phrases and events in order, without particles and marks. None overlaps another."""
+    nouns: list[Noun] = []
+    has_asides = "）" in document.text or ")" in document.text
+    for compound in find_compounds(document):
+        if noun := _noun(document, compound, nouns[-1].end if nouns else 0, has_asides):
+            nouns.append(noun)
+    return sorted([*nouns, *_events(document, {noun.phrase for noun in nouns})])
 
 
-def _noun(document: Document, first: int, end: int) -> Noun | None:
-    """The compound noun of a bunsetsu's phrases, unless they have none or it is a verb's stem."""
-    phrases, text, found = document.phrases, document.text, _find_head(document.phrases, first, end)
-    if not found or (marker := _marker(phrases[found[0]].morphemes[found[1] + 1 :])) == "動詞":
+def _noun(document: Document, compound: Compound, free: int, has_asides: bool) -> Noun | None:
+    """The compound as a noun, unless it is none. Other nouns have the text up to `free`."""
+    words, index, before, _ = compound
+    text, phrase, head = document.text, document.phrases[index], words[-1]
+    start, end, marker = words[0].start, head.end, _marker(phrase, head)
+    if marker == "動詞":
         return None
-    index, position = _main_noun(phrases, first, found, marker)
-    phrase, start = phrases[index], phrases[first].start
-    head = phrase.morphemes[position]
-    if aside := _ASIDE.match(text, head.end):
-        marker = aside["particles"]
-    elif phrases[first].morphemes[0].surface == "（":
-        marker = "（"
-    if start < head.start:
-        start = _compound_start(phrases[first : index + 1], head)
-        start = max(start, text.rfind("｜", start, head.start) + 1)  # where a word with ruby starts
-    unit = _UNIT.match(text, head.end, phrase.end)
-    stop = unit.end() if unit else head.end - _includes_no(head)
-    wording = _wording(document, start, stop)
-    return Noun(start, stop, wording, phrase.sentence, index, head, marker, is_event=False)
+    wording, sort = _wording(document, start, end), PLAIN
+    if not is_beyond_doubt(document, compound, wording):
+        if not (judged := _judge(document, compound, free, marker)):
+            return None
+        start, end, wording, sort = judged
+    if has_asides:
+        if aside := _ASIDE.match(text, end):
+            marker = aside["particles"]
+        elif _REST_OF_ASIDE.match(text, end):
+            if wording[0].isdigit():  # an age, a date or a figure
+                return None
+            marker, sort = "（" if before and before.surface == "（" else marker, DOUBTFUL
+    has_parts = len(words) > 1 and words[0].start < phrase.start and not document.turns
+    parts = tuple(_parts(document, start, end, index)) if has_parts else ()
+    fields = (start, end, wording, phrase.sentence, index, head, marker, sort, parts)
+    return tuple.__new__(Noun, fields)  # twice as quick as Noun(...)
 
 
-def _starts_noun(phrase: Phrase) -> bool:
-    return phrase.starts_bunsetsu or phrase.morphemes[0].surface == "（"
+def _judge(
+    document: Document, compound: Compound, free: int, marker: str
+) -> tuple[int, int, str, Sort] | None:
+    """The start, end, wording and sort of a compound that may be no noun. None if it is none."""
+    index, head = compound.phrase, compound.words[-1]
+    start, end = compound.words[0].start, head.end
+    is_vague = is_light = head.surface in _LIGHT_NOUNS and start == head.start
+    if is_light and (modifier := _modifier(document, index, head)) and modifier.start >= free:
+        is_vague = modifier.lemma in _LIGHT_VERBS or modifier.subpos == "副詞的名詞"
+        start = modifier.start if head.surface == "の" or not is_vague else start
+    if includes_no(head):
+        end -= 1
+    elif unit := _UNIT.match(document.text, end, document.phrases[index].end):
+        end = unit.end()
+    wording = _wording(document, start, end)
+    if is_fragment(document, compound, wording):
+        return None
+    if is_vague or is_stray_kana(compound):
+        may_be_noun = not document.turns and (
+            marker.endswith(("が", "は", "も")) if is_light else marker
+        )
+        return (start, end, wording, DOUBTFUL) if may_be_noun else None
+    return start, end, wording, DOUBTFUL if is_doubtful(document, compound) else PLAIN
 
 
-def _main_noun(
-    phrases: Sequence[Phrase], first: int, head: tuple[int, int], marker: str
-) -> tuple[int, int]:
-    """The head, or the noun before it of which it says something: 仙台店オープン。"""
-    index, position = head
-    phrase = phrases[index]
-    lemma = phrase.morphemes[position].lemma
-    ends_headline = not marker and phrase.parent is None and lemma in _ACTIONS
-    if ends_headline or (lemma in _RELATIONS and marker not in ("が", "は", "を")):
-        return _find_head(phrases, first, index) or head
-    return head
+def _marker(phrase: Phrase, noun: Morpheme) -> str:
+    """The particles after a noun, and the part of speech of any conjugated word after them."""
+    marker = ""
+    for word in phrase.morphemes:
+        if word.start < noun.end:
+            continue
+        if word.pos == "助詞":
+            marker += word.surface
+        elif word.conjugation_form != "*":
+            return marker[-3:] + word.pos
+    return marker[-3:]
 
 
-def _event(document: Document, first: int, end: int) -> list[Noun]:
-    """A bunsetsu's predicate, if it ends its sentence or all but a word like ちょうだい or 思う."""
+def _modifier(document: Document, index: int, noun: Morpheme) -> Morpheme | None:
+    """The first word of the bunsetsu that says which こと or 方 is meant."""
     phrases = document.phrases
-    parent = phrases[end - 1].parent
-    if parent is not None and not (parent == end and phrases[parent].parent is None):
-        return []
-    conjugated = [m for m in phrases[end - 1].morphemes if m.conjugation_form != "*"]
-    if not conjugated or (parent is not None and not any(m.pos == "動詞" for m in conjugated)):
-        return []
-    words = [m for phrase in phrases[first:end] for m in phrase.morphemes]
-    head = conjugated[-1]
-    start = min(words[skip_marks(words)].start, head.start)
-    if is_set_phrase(document, start):
-        return []
-    wording = _wording(document, start, head.end)
-    return [Noun(start, head.end, wording, phrases[first].sentence, end - 1, head, "", True)]
+    first = index if phrases[index].start < noun.start else index - 1
+    if first < 0 or (first < index and phrases[first].parent != index):
+        return None
+    while first and not phrases[first].starts_bunsetsu:
+        first -= 1
+    word = phrases[first].morphemes[0]
+    return None if word.pos == "特殊" else word
+
+
+def _parts(document: Document, start: int, end: int, last: int) -> Iterator[Noun]:
+    """The beginnings of a compound that are words by themselves. Its head is in phrase `last`."""
+    for index in reversed(range(max(last - _MOST_PARTS, 0), last)):
+        phrase, following = document.phrases[index : index + 2]
+        head = phrase.morphemes[-1]
+        if head.end - start < _SHORTEST_PART:
+            return
+        wording = _wording(document, start, head.end)
+        if _can_end_part(head, following, end) and not is_participant(wording):
+            yield Noun(start, head.end, wording, phrase.sentence, index, head, "", PART)
+
+
+def _can_end_part(head: Morpheme, following: Phrase, end: int) -> bool:
+    """Whether to cut after this word leaves no half of a word (競馬・場), a name or a number."""
+    word, is_katakana = following.morphemes[0], bool(KATAKANA.fullmatch(head.surface))
+    if head.pos not in ("名詞", "接尾辞") or head.conjugation_form != "*" or word.subpos == "数詞":
+        return False
+    if head.subpos in ("数詞", "時相名詞", "名詞性名詞助数辞", "地名"):
+        return False
+    if is_katakana:  # the dictionary takes any that it does not know for a name
+        return True
+    is_name = head.subpos == "人名" or (
+        word.subpos in PROPER_NOUNS and not KATAKANA.match(word.surface)
+    )
+    return not is_name and min(following.end, end) - word.start >= _SHORTEST_PART
+
+
+def _events(document: Document, noun_heads: Container[int]) -> Iterator[Noun]:
+    """Each predicate that ends its sentence, or all of it but a word like ちょうだい or 思う."""
+    phrases = document.phrases
+    for index, phrase in enumerate(phrases):
+        if index in noun_heads or phrase.parent not in (None, index + 1):
+            continue
+        if not (head := _event_head(phrases, index, noun_heads)):
+            continue
+        first = index
+        while first and not phrases[first].starts_bunsetsu and first - 1 not in noun_heads:
+            first -= 1
+        words = [m for part in phrases[first : index + 1] for m in part.morphemes]
+        start = min(words[skip_marks(words)].start, head.start)
+        if not is_set_phrase(document, start):
+            wording = _wording(document, start, head.end)
+            yield Noun(start, head.end, wording, phrase.sentence, index, head, "", EVENT)
+
+
+def _event_head(
+    phrases: Sequence[Phrase], index: int, noun_heads: Container[int]
+) -> Morpheme | None:
+    """The last conjugated word of a sentence's last phrase, or of a whole verb just before it."""
+    is_last = phrases[index].parent is None
+    if not is_last:
+        following = phrases[index + 1]
+        if following.parent is not None or index + 1 in noun_heads or not following.starts_bunsetsu:
+            return None
+    conjugated = [m for m in phrases[index].morphemes if m.conjugation_form != "*"]
+    if is_last or not conjugated:
+        return conjugated[-1] if conjugated else None
+    is_whole = conjugated[-1].conjugation_form not in ("語幹", "未然形", "基本連用形")
+    return conjugated[-1] if is_whole and any(m.pos == "動詞" for m in conjugated) else None
 
 
 def _wording(document: Document, start: int, end: int) -> str:
     return "".join(document.text[start:end].split())
-
-
-def _continues(text: str, noun: Noun, start: int, word: Morpheme) -> bool:
-    """Whether a bunsetsu that starts with this word goes on with a name that the parse divided."""
-    if noun.is_event or not noun.end == start == word.start:
-        return False
-    head = noun.head
-    if word.pos == "接尾辞" or head.subpos == "数詞" or _NUMBER_IN_NAME.match(text, start):
-        return True
-    if word.subpos in ("数詞", "時相名詞"):  # 3月11日午前 is one, but 女子4人 need not be
-        return head.subpos in ("名詞性名詞助数辞", "時相名詞") or "Ａ" <= head.surface[-1] <= "ｚ"
-    if not (head.pos == word.pos == "名詞" and all(map(_may_be_part, (head, word)))):
-        return False
-    # Other nouns that touch are more often two, between which speech has dropped a particle.
-    is_short = len(head.surface) == 1 or len(word.surface) == 1
-    is_katakana = bool(_KATAKANA.fullmatch(head.surface + word.surface))
-    return is_short or is_katakana or {head.subpos, word.subpos} <= _PROPER_NOUNS
-
-
-def _may_be_part(word: Morpheme) -> bool:
-    return word.subpos not in _ADVERBIAL and word.lemma not in _PRONOUNS
-
-
-def _names_something(document: Document, noun: Noun) -> bool:
-    """Whether it is no connective, ending (ー), bare suffix (氏), stem, citation or dateline."""
-    if noun.is_event:
-        return True
-    text, wording = document.text, noun.wording
-    return not (
-        _NAMES_NOTHING.fullmatch(wording)
-        or _AFTER_NO_NOUN.match(text, noun.end)
-        or _CITATION.match(text, noun.start)
-        or (document.turns and wording in _EMPTY_IN_SPEECH)
-        or (_DATE.fullmatch(wording) and _is_dateline(document, noun))
-    )
-
-
-def _is_dateline(document: Document, date: Noun) -> bool:
-    """Whether a date is in the title, or has a line to itself."""
-    before = document.text[max(date.start - _LONGEST_DATE, 0) : date.start + 1].splitlines()[-1]
-    after = document.text[date.start + 1 : date.end + _LONGEST_DATE].splitlines()[:1]
-    return date.end <= document.title_end or bool(_DATE.fullmatch("".join([before, *after])))
-
-
-def acts_as_noun(phrase: Phrase, position: int) -> bool:
-    """Whether a word is a noun that the dictionary mistook: 香りが, 健康を, 一人ひとりの."""
-    if position + 1 == len(phrase.morphemes):
-        return False
-    word, after = phrase.morphemes[position : position + 2]
-    if word.pos == "副詞":
-        return after.surface in ("が", "を", "の")
-    if (word.pos, word.conjugation_form) in (("動詞", "基本連用形"), ("形容詞", "語幹")):
-        return after.surface in _AFTER_NOUN or after.subpos == "括弧終"
-    return after.surface == "を"
-
-
-def _is_name(phrase: Phrase, position: int) -> bool:
-    """Whether a suffix shows a word to be a name: the dictionary takes 川澄さん's 澄 for a verb."""
-    return any(
-        m.subpos == "名詞性名詞接尾辞" for m in phrase.morphemes[position + 1 : position + 2]
-    )
-
-
-def _includes_no(word: Morpheme) -> bool:
-    """Whether a word ends in の: the dictionary has 自然の as a form of an adjective."""
-    return word.conjugation_form == "ダ列特殊連体形" and word.surface[1:].endswith("の")
-
-
-def _find_head(phrases: Sequence[Phrase], first: int, end: int) -> tuple[int, int] | None:
-    """The phrase and position of a bunsetsu's last noun."""
-    for index in reversed(range(first, end)):
-        phrase, found = phrases[index], None
-        for position, morpheme in enumerate(phrase.morphemes):
-            pos = morpheme.pos
-            if pos in _NOUN_POS or morpheme.subpos in _NOUN_SUBPOS:
-                if morpheme.surface not in _NOT_PART_OF_NOUN:
-                    found = position
-            elif pos in ("助詞", "判定詞", "助動詞"):
-                if found is not None:
-                    break
-            elif pos in ("動詞", "副詞", "形容詞"):
-                if acts_as_noun(phrase, position) or _includes_no(morpheme):
-                    found = position
-                elif found is not None and pos != "形容詞" and not _is_name(phrase, position):
-                    break
-        if found is not None:
-            return index, found
-    return None
-
-
-def _compound_start(phrases: Sequence[Phrase], head: Morpheme) -> int:
-    """Where a compound starts: after any bracket, comma, bullet or particle."""
-    start = None
-    for phrase in phrases:
-        for morpheme in phrase.morphemes:
-            if morpheme is head:
-                break
-            if _breaks_compound(morpheme):
-                start = None
-            elif start is None and morpheme.pos != "特殊":
-                start = morpheme.start
-    return head.start if start is None else start
-
-
-def _breaks_compound(word: Morpheme) -> bool:
-    return word.subpos in _BREAKS_COMPOUND or word.pos == "助詞" or word.surface[0] in "…‥"
-
-
-def _marker(following: Sequence[Morpheme]) -> str:
-    """The particles after a noun, and the part of speech of any conjugated word after them."""
-    marker = ""
-    for morpheme in following:
-        if morpheme.pos == "助詞":
-            marker += morpheme.surface
-        elif morpheme.conjugation_form != "*":
-            return marker[-3:] + morpheme.pos
-    return marker[-3:]

@@ -9,7 +9,8 @@ import numpy as np
 
 from nlp.document import CASES, Document
 from nlp.questions.build import draft_questions
-from nlp.questions.ranking import Features, Weights
+from nlp.questions.features import Fact, Features, names_of
+from nlp.questions.ranking import Weights
 from nlp.tags import Coreference, arguments, phrases_by_offset, referent_of
 
 RAREST_FEATURE = 8
@@ -41,8 +42,16 @@ def _rows(expert: Document, document: Document, case: str) -> Iterator[tuple[lis
         tagged = [referent_of(tag) for other in covered for tag in arguments(other, case)]
         answers = coreference.mentions(tagged)
         pairs = features.of_pairs(draft.nouns, draft.predicate)
-        for noun, of_pair in zip(draft.nouns, pairs, strict=True):
-            yield [*features.of_noun(noun), *of_pair], under[noun.end - 1] in answers
+        has_whole = any(under[noun.end - 1] in answers for noun in draft.nouns)
+        for noun, facts in zip(draft.nouns, pairs, strict=True):
+            yield _names(*features.of_noun(noun), *facts), under[noun.end - 1] in answers
+            for part in noun.parts:  # a last resort
+                is_answer = not has_whole and under[part.end - 1] in answers
+                yield _names(*features.of_part(part, noun), *facts), is_answer
+
+
+def _names(*facts: Fact) -> list[str]:
+    return [name for fact in facts for name in names_of(fact)]
 
 
 def _fit(rows: Sequence[tuple[list[str], bool]]) -> dict[str, float]:

@@ -9,9 +9,10 @@ from nlp.document import CASES, RawDocument
 from nlp.formats.corpora import read_corpus
 from nlp.formats.dialogue import write_turns
 from nlp.formats.knp.reader import read_knp
-from nlp.questions.build import MOST_PHRASES, build_questions
+from nlp.questions.build import build_questions
 from nlp.questions.context import LONGEST_CONTEXT
 from nlp.questions.nouns import find_nouns
+from nlp.questions.options import MOST_PHRASES
 from nlp.questions.records import FIXED_OPTIONS
 from tests.nlp.messy_text import messy_text
 
@@ -67,7 +68,8 @@ def assert_sound(document, questions):
         assert shown.start <= question.blank <= predicate.start < predicate.end <= shown.end
         spans = [(option.start, option.end) for option in options]
         assert spans == sorted(spans)
-        assert all(a[1] <= b[0] for a, b in pairwise(sorted([*spans, predicate])))
+        wholes = dict(spans).items()  # a compound's parts start where it does
+        assert all(a[1] <= b[0] for a, b in pairwise(sorted([*wholes, predicate])))
         assert len(set(offered(document.text, question))) == len(options) <= MOST_PHRASES
         for option in options:
             head = document.phrases[option.phrase]
@@ -89,6 +91,9 @@ def assert_sound(document, questions):
         ("初心者を対象に*します。", "対象にします"),
         ("風邪に気を*つけて、", "気をつけて"),
         ("あちこち動き*回ります。", "動き回ります"),
+        ("映画を*見に行く。", "見に"),
+        ("車で行く*予定なので、", "予定なので"),
+        ("何を*考えてるの？", "考えてる"),
     ],
 )
 def test_wording_is_the_whole_predicate_as_written(marked, wording):
@@ -254,7 +259,7 @@ def test_the_blank_splits_no_word_that_the_parse_divides(marked):
         ("兄が来た。\n3月7日（火）\nすぐ*帰った。", ["兄"]),
         ("外は雨…傘を買った。すぐ*差した。", ["外", "雨", "傘"]),
         ("台風14号が来たものの、すぐ*去った。", ["台風14号"]),
-        ("何かご趣味は？ツルっと*食べた。", ["何", "ご趣味"]),
+        ("何かご趣味は？ツルっと*食べた。", ["ご趣味"]),
         ("おもちゃを拾った。すぐ*洗った。", ["おもちゃ"]),
         ("いい店ですねぇ。基本的に毎週*行きます。", ["店"]),
     ],
@@ -292,9 +297,22 @@ def test_knp_output_gives_the_expected_questions(outside_data):
 
 
 @pytest.mark.parametrize(
-    "reply", ["そうですね。", "そうなんですか！", "ですよね！", "本当ですね。", "できれば。"]
+    "reply",
+    [
+        "そうですね。",
+        "そうなんですか！",
+        "ですよね！",
+        "本当ですね。",
+        "できれば。",
+        "確かにそうです。",
+        "かしこまりました。",
+        "承知いたしました。",
+        "よろしくお願いします。",
+        "恐れ入ります。",
+        "なので。",
+    ],
 )
-def test_assent_in_a_dialogue_gets_no_question(reply):
+def test_assent_or_a_formula_in_a_dialogue_gets_no_question(reply):
     [document] = analyse([RawDocument("d", *write_turns([("A", "行きました。"), ("B", reply)]))])
     assert [question.wording for question in build_questions(document)] == ["行きました"]
 
@@ -307,3 +325,19 @@ def test_the_subject_just_before_a_verb_of_existence_is_not_asked_for():
 def test_the_blank_stays_out_of_a_clause_that_ends_in_a_stem():
     text, question = asked_at("レースを終え銅メダル獲得を*決めた。")
     assert text[: question.blank] == "レースを終え"
+
+
+def test_a_request_for_something_is_no_formula():
+    _, questions = in_dialogue("どちらにしますか？", "和室でお願いします。")
+    assert questions[-1].wording == "お願いします"
+
+
+def test_one_who_is_addressed_is_before_the_blank_and_no_phrase():
+    text, questions = in_dialogue("靴を買いました。", "Aさん、また山に行くんですか？")
+    assert questions[-1].blank == text.index("また")
+    assert "Aさん" not in offered(text, questions[-1])
+
+
+def test_an_utterance_is_not_offered_to_a_predicate_that_does_not_reply():
+    text, questions = in_dialogue("お部屋はいかがでしょうか？", "シングルでいいです。")
+    assert set(offered(text, questions[-1])) <= {"お部屋", "シングル"}
