@@ -40,7 +40,7 @@ class Scorer:
                     own[part.end] = sum(map(weigh, features.of_part(part, noun)))
             of_pair = shift + weights[place] + weights[asked]
             scored.append((noun, own[noun.end] + of_pair))
-            for part in noun.parts:
+            for part in noun.parts if weights.knows_parts else ():
                 scored.append((part, own[part.end] + of_pair))
         return scored
 
@@ -50,6 +50,7 @@ class _FactWeights(dict[Fact, float]):
 
     def __init__(self, weights: Mapping[str, float]) -> None:
         self._weight = weights.get
+        self.knows_parts = "part" in weights  # a ranking from Darega 0.1.0 does not
 
     def __missing__(self, fact: Fact) -> float:
         if len(self) >= _MOST_FACTS:
