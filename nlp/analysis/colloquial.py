@@ -64,9 +64,12 @@ _WORDS = {
     r"(?<![０-９])[０-９]++(?:，[０-９]{3}|．[０-９]+)+": "名詞,数詞,*,*",
     _OTHERS: "*,*,*,*",
 }
-# Looking at the first letter alone passes over most of a text much sooner.
-_FIRST_LETTERS = "ぁ-がこしすぜそたでとどなねはふへほまむめもやわ初重日朝夕昼…ー〜～０-９"
-_WORD = re.compile(f"(?=[{_FIRST_LETTERS}])(?:{'|'.join(f'({pattern})' for pattern in _WORDS)})")
+# How the words start. Looking at this alone passes over most of a text much sooner.
+_STARTS = (
+    "[ぁ-ぃぅ-かぜそどなねふへほまむめやわ初重朝夕昼…ー〜～０-９]|い[いえくつや]|がっ|こん|すす"
+    "|た[いよら]|で[かしす]|は[いじまや]|もし|日に|し(?<=[すん].)"
+)
+_WORD = re.compile(f"(?={_STARTS})(?:{'|'.join(f'({pattern})' for pattern in _WORDS)})")
 _TAGS = list(_WORDS.values())
 
 

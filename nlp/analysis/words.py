@@ -6,7 +6,8 @@ import threading
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
+from operator import add, attrgetter
 from typing import NamedTuple
 from zlib import crc32
 
@@ -53,6 +54,7 @@ _SOUND = re.compile("[ぁ-ゟー]")
 _SCRIPT = re.compile("([ぁ-ん])|([ァ-ヿ])|([一-鿿々])|([Ａ-ｚ])|([０-９])|(.)")
 _UNHELPFUL_NOTES = {"ドメイン", "反義", "連語"}
 
+_LENGTH, _TAGS = attrgetter("length"), attrgetter("tags")
 _thread = threading.local()
 
 
@@ -95,12 +97,10 @@ def split_words(text: str, span: Span, in_turn: bool = False) -> Sentence:
     if _MAY_BE_IRREGULAR.search(seen) and _IRREGULAR.search(seen):
         return _split_irregular(text, span, in_turn)
     words = _look_up(seen)
-    offsets = list(accumulate([word.length for word in words], initial=span.start))
-    new = tuple.__new__  # twice as quick as Morpheme(...)
-    morphemes = [
-        new(Morpheme, (start, start + word.length) + word.tags)  # noqa: RUF005
-        for start, word in zip(offsets, words, strict=False)
-    ]
+    # Morpheme(start, end, *word.tags) for each word, but much quicker.
+    offsets = pairwise(accumulate(map(_LENGTH, words), initial=span.start))
+    fields = map(add, offsets, map(_TAGS, words))
+    morphemes = list(map(tuple.__new__, repeat(Morpheme), fields))
     return Sentence(span, in_turn, words, morphemes, range(len(words) + 1))
 
 

@@ -35,9 +35,11 @@ def build_questions(
 ) -> list[Question]:
     """A question for each omitted case, in text order; `following` sentences are shown after it."""
     questions = []
-    scorers = {case: Scorer(document, case) for case in cases}
+    scorers: dict[str, Scorer] = {}
     for case, predicate, blank, shown, nouns in draft_questions(document, cases, following):
         phrase = document.phrases[predicate.phrase]
+        if case not in scorers:
+            scorers[case] = Scorer(document, case)
         scored = scorers[case].score(nouns, predicate)
         options = (*choose_options(document, predicate, scored), *FIXED_OPTIONS)
         wording = quote_predicate(document, predicate, case)
@@ -59,7 +61,8 @@ def draft_questions(
     last = phrases[predicates[-1].phrase].sentence
     end_of_last = bisect_right(phrases, last, key=attrgetter("sentence"))
     nouns = find_nouns(document._replace(phrases=phrases[:end_of_last]))
-    if speakers := names_of_speakers(document.turns):  # they have fixed options
+    if document.turns:  # its speakers have fixed options
+        speakers = names_of_speakers(document.turns)
         nouns = [noun for noun in nouns if noun.wording not in speakers]
     heads, starts = [noun.phrase for noun in nouns], [noun.start for noun in nouns]
     sentences = [noun.sentence for noun in nouns]

@@ -121,7 +121,7 @@ class _Sentence:
     def _joins(self, index: int) -> bool:
         """Whether a word goes on with the compound of the word before it."""
         last, word = self._words[index - 1], self._words[index]
-        if includes_no(last) or word.surface[0] in "…‥｜":
+        if word.surface[0] in "…‥｜" or (last.pos == "形容詞" and includes_no(last)):
             return False
         if word.pos == "接尾辞" or (last.pos == "接頭辞" and last.surface != "今"):
             return last.end == word.start or not self._starts_bunsetsu(index)

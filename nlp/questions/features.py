@@ -7,7 +7,6 @@ ranking need name and weigh each only once.
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
@@ -34,6 +33,7 @@ class Features:
     def __init__(self, document: Document) -> None:
         self._phrases = document.phrases
         self._style = "turn" if document.turns else "prose"
+        self._mentions = Counter([m.lemma for p in document.phrases for m in p.morphemes])
 
     def of_noun(self, noun: Noun) -> tuple[Fact, ...]:
         """Those that hold whichever predicate is asked about."""
@@ -68,7 +68,9 @@ class Features:
             ),
         )
 
-    def of_pairs(self, nouns: Sequence[Noun], predicate: Predicate) -> Iterator[tuple[Fact, Fact]]:
+    def of_pairs(
+        self, nouns: Sequence[Noun], predicate: Predicate
+    ) -> Iterator[tuple[Fact, Fact, Fact]]:
         """For each noun, how it stands to the predicate, and what the predicate makes of that."""
         phrases, index, style = self._phrases, predicate.phrase, self._style
         asked, above = phrases[index], self._ancestors(index)
@@ -89,17 +91,14 @@ class Features:
             if sort is EVENT:
                 apart = min(asked.sentence - sentence, 4)
                 yield (
-                    (_event_place, place, kind, bool(above), apart, ending, style),
-                    (_event_for, word.lemma, word.pos, word.subpos, place, style),
+                    (_event_place, place, kind, bool(above), apart, style),
+                    (_event_of, word.lemma, place),
+                    (_event_for, word.pos, word.subpos, ending, style),
                 )
             else:
                 side = if_earlier if back > 0 else if_later
-                yield (_place, place, kind, head.subpos, marker, back, style), side
+                yield (_place, place, kind, head.subpos, marker), (_distance, back, style), side
             back -= 1
-
-    @cached_property
-    def _mentions(self) -> Counter[str]:
-        return Counter([morpheme.lemma for p in self._phrases for morpheme in p.morphemes])
 
     def _ancestors(self, index: int) -> list[int]:
         above: list[int] = []
@@ -158,24 +157,29 @@ def _event(pos: str, ending: str, is_last: bool) -> Names:
     return "event", f"event {pos}", f"event ends {ending} {is_last}"
 
 
-def _place(place: str, kind: str, subpos: str, marker: str, back: int, style: str) -> Names:
-    side, distance = "earlier" if back > 0 else "later", bisect_right(_DISTANCES, abs(back))
-    return f"{kind} {place} {subpos}", f"{place} {marker}", f"distance {side} {distance} {style}"
+def _place(place: str, kind: str, subpos: str, marker: str) -> Names:
+    return f"{kind} {place} {subpos}", f"{place} {marker}"
+
+
+def _distance(nouns_back: int, style: str) -> Names:
+    side = "earlier" if nouns_back > 0 else "later"
+    return (f"distance {side} {bisect_right(_DISTANCES, abs(nouns_back))} {style}",)
 
 
 def _predicate(lemma: str, ending: str, side: str) -> Names:
     return f"predicate {lemma}", f"ending {ending} {side}"
 
 
-def _event_place(
-    place: str, kind: str, is_inner: bool, apart: int, ending: str, style: str
-) -> Names:
-    return f"event {place} {kind} {is_inner}", f"event {apart} back {style}", f"event for {ending}"
+def _event_place(place: str, kind: str, is_inner: bool, apart: int, style: str) -> Names:
+    return f"event {place} {kind} {is_inner}", f"event {apart} back {style}"
 
 
-def _event_for(lemma: str, pos: str, subpos: str, place: str, style: str) -> Names:
-    of_class = f"event for class {pos} {subpos} {style}"
-    return f"event of {lemma}", f"event of {lemma} {place}", of_class
+def _event_of(lemma: str, place: str) -> Names:
+    return f"event of {lemma}", f"event of {lemma} {place}"
+
+
+def _event_for(pos: str, subpos: str, ending: str, style: str) -> Names:
+    return f"event for {ending}", f"event for class {pos} {subpos} {style}"
 
 
 def _ending(phrase: Phrase) -> str:

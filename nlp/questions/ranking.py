@@ -32,16 +32,16 @@ class Scorer:
         features, own, weights = self._features, self._own_scores, _fact_weights(self._case)
         in_text = self._phrases[predicate.phrase].estimate(self._case).in_text
         shift = IN_TEXT_WEIGHT * math.log(2 * max(in_text, 0.02))
-        weigh, scored = weights.__getitem__, []
-        for noun, (place, asked) in zip(nouns, features.of_pairs(nouns, predicate), strict=True):
+        weigh, pairs, scored = weights.__getitem__, features.of_pairs(nouns, predicate), []
+        for noun, (place, distance, asked) in zip(nouns, pairs, strict=True):
             if noun.end not in own:
                 own[noun.end] = sum(map(weigh, features.of_noun(noun)))
                 for part in noun.parts:
                     own[part.end] = sum(map(weigh, features.of_part(part, noun)))
-            of_pair = shift + weights[place] + weights[asked]
+            of_pair = shift + weigh(place) + weigh(distance) + weigh(asked)
             scored.append((noun, own[noun.end] + of_pair))
-            for part in noun.parts if weights.knows_parts else ():
-                scored.append((part, own[part.end] + of_pair))
+            if noun.parts and weights.knows_parts:
+                scored += [(part, own[part.end] + of_pair) for part in noun.parts]
         return scored
 
 
