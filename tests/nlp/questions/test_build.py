@@ -341,3 +341,8 @@ def test_one_who_is_addressed_is_before_the_blank_and_no_phrase():
 def test_an_utterance_is_not_offered_to_a_predicate_that_does_not_reply():
     text, questions = in_dialogue("お部屋はいかがでしょうか？", "シングルでいいです。")
     assert set(offered(text, questions[-1])) <= {"お部屋", "シングル"}
+
+
+def test_a_likely_part_of_a_compound_is_offered_beside_it():
+    text, question = asked_at("ユーザー登録は無料です。毎日好きな動画を*見られます。")
+    assert offered(text, question)[:2] == ["ユーザー", "ユーザー登録"]
