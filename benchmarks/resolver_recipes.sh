@@ -1,30 +1,30 @@
 #!/bin/sh
-# Train the resolvers that docs/resolver.md describes, in a folder that holds KWDLC/, WAC/, JCRE3/
-# and texts.jsonl:  sh resolver_recipes.sh builtin|large|distilled
+# Train the resolvers that docs/resolver.md describes:  sh resolver_recipes.sh builtin|large
+# Run it in a folder that holds KWDLC/, WAC/, JCRE3/ and what benchmarks.training_texts writes.
 set -eu
 
 MINI_LM=sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-# The dialogues are few, so they count three times.
-DIALOGUES="--expert JCRE3 --expert JCRE3 --expert JCRE3"
+# The dialogues are few, so they count several times.
+DIALOGUES="--expert JCRE3 --expert JCRE3"
 
 case "${1:-}" in
 builtin)  # the shipped weights; copy exported/* to nlp/weights/resolver/
-    darega train --expert KWDLC $DIALOGUES --encoder $MINI_LM --small-vocabulary --layers 6 \
-        --frozen-layers 1 --epochs 3 --learning-rate 4e-4 --batch-tokens 512 --out student
-    darega export-model student --out exported
+    darega train --expert KWDLC $DIALOGUES --epochs 3 --learning-rate 1.4e-4 --out teacher
+    darega export-model teacher --out teacher-exported
+    darega train --expert KWDLC --expert WAC $DIALOGUES --expert JCRE3 \
+        --teacher teacher-exported --texts unlabelled.jsonl \
+        --encoder $MINI_LM --small-vocabulary --layers 6 --frozen-layers 0 \
+        --epochs 4 --learning-rate 3e-4 --batch-tokens 1024 --out student
+    darega train --expert KWDLC $DIALOGUES --expert JCRE3 --crowd answers --regime mixed \
+        --encoder student --frozen-layers 2 --epochs 2 --learning-rate 1e-4 --out finished
+    darega export-model finished --out exported
     ;;
 large)
     darega train --expert KWDLC --expert WAC $DIALOGUES --encoder FacebookAI/xlm-roberta-large \
         --layers 20 --frozen-layers 8 --epochs 3 --learning-rate 6e-5 --out large
     ;;
-distilled)  # from large; it is meant for a GPU
-    darega train --expert KWDLC --expert WAC $DIALOGUES --teacher large --texts texts.jsonl \
-        --encoder $MINI_LM --small-vocabulary --layers 6 --frozen-layers 0 --dropout 0.05 \
-        --epochs 30 --learning-rate 2e-4 --batch-tokens 8192 --out distilled
-    darega export-model distilled --out distilled-exported
-    ;;
 *)
-    echo "Name a recipe: builtin, large or distilled." >&2
+    echo "Name a recipe: builtin or large." >&2
     exit 2
     ;;
 esac

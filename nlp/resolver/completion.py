@@ -26,7 +26,8 @@ def complete(documents: Iterable[tuple[str, Collection[Slot]]]) -> Iterator[str]
     waiting = iter(documents)
     while batch := list(islice(waiting, DOCUMENTS_AT_ONCE)):
         parsed = [_parsed(knp) for knp, _ in batch]
-        found = builtin().resolve([Candidates(document) for document in parsed])
+        # Other tools would read a missing tag as "no argument".
+        found = builtin().resolve([Candidates(document) for document in parsed], guess=True)
         for document, arguments, (_, empty) in zip(parsed, found, batch, strict=True):
             yield completed_knp(document, _tags(document, arguments), empty)
 

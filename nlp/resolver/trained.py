@@ -83,12 +83,17 @@ class Resolver:
         for batch in in_batches(documents):
             yield from zip(batch, self.resolve(find_candidates(batch, sentences)), strict=True)
 
-    def resolve(self, documents: Sequence[Candidates]) -> list[list[Argument]]:
-        """Each analysed document's arguments, in the order of their predicates."""
+    def resolve(
+        self, documents: Sequence[Candidates], *, guess: bool = False
+    ) -> list[list[Argument]]:
+        """Each analysed document's arguments, in the order of their predicates.
+
+        With `guess`, a case that probably has an argument gets the likeliest, however doubtful.
+        """
         asked = [self._asked(document) for document in documents] if self.only_omitted else None
         beliefs = self.beliefs(documents, asked)
         return [
-            _arguments(document, beliefs[index], asked[index] if asked else None)
+            _arguments(document, beliefs[index], asked[index] if asked else None, guess)
             for index, document in enumerate(documents)
         ]
 
@@ -195,7 +200,7 @@ def builtin() -> Resolver:
 
 
 def _arguments(
-    document: Candidates, beliefs: dict[Slot, Belief], asked: dict[Slot, Span] | None
+    document: Candidates, beliefs: dict[Slot, Belief], asked: dict[Slot, Span] | None, guess: bool
 ) -> list[Argument]:
     """The answers that are likely enough, or else one for every slot that was asked."""
     arguments = {}
@@ -203,7 +208,7 @@ def _arguments(
         if asked is None and belief[NULL] > 1 - LEAST_PROBABILITY:
             continue
         candidate, probability = _likeliest(document, belief)
-        if asked or probability >= LEAST_PROBABILITY:
+        if asked or probability >= LEAST_PROBABILITY or (guess and belief[NULL] < 0.5):
             span = asked[phrase, case] if asked else document.predicates[phrase]
             is_omitted = not _is_linked(document, phrase, candidate - FIRST_PHRASE)
             option, kind = document.option(candidate)

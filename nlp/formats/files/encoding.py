@@ -88,7 +88,7 @@ def read_lines(stream: IO[bytes], file: str) -> Iterator[str]:
     return read_text(stream, file).lines
 
 
-def _lines(stream: io.BufferedReader, encoding: str) -> Iterator[str]:
+def _lines(stream: IO[bytes], encoding: str) -> Iterator[str]:
     # The browsers' decoders cannot stream, so Latin-1 carries their bytes through, line by line.
     is_unicode = encoding.startswith("UTF")
     errors = "replace" if encoding == "UTF-16" else "surrogateescape"
