@@ -24,7 +24,7 @@ from nlp.analysis.words import Sentence, split_words
 from nlp.document import CASES, Document, Estimate, Phrase, RawDocument
 
 # How sure the network must be that a case is omitted. F1 on the dev splits is level around these.
-THRESHOLDS = {"ガ": 0.5, "ヲ": 0.4, "ニ": 0.4}
+THRESHOLDS = {"ガ": 0.45, "ヲ": 0.4, "ニ": 0.4}
 # Enough to keep NumPy busy, and few enough to stay in the processor's cache.
 _WORDS_AT_ONCE = 2000
 
