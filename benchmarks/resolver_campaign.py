@@ -17,7 +17,7 @@ from pathlib import Path
 from benchmarks.resolver_crowd import MINI_LM, darega
 from nlp.training.folders import CARD
 
-BUDGETS = (2000, 5000, 10000, 40000)  # yen; the last is enough for every question
+BUDGETS = (2000, 5000, 40000)  # yen; the last is enough for every question
 CROWD_EPOCHS = 8  # a release alone is small, and an epoch only a few steps
 
 
@@ -68,11 +68,10 @@ class Trainings:
     def run_all(self) -> None:
         self.run("kwdlc", *self.from_start)
         going_on = ["--encoder", self.models / "kwdlc", "--epochs", CROWD_EPOCHS, "--soft-targets"]
-        releases = {
-            budget: ["--crowd", self.options.folder / f"{budget}.zip"] for budget in BUDGETS
+        rows = {
+            f"crowd-{budget}": [*going_on, "--crowd", self.options.folder / f"{budget}.zip"]
+            for budget in BUDGETS
         }
-        rows = {f"crowd-{budget}": [*going_on, *data] for budget, data in releases.items()}
-        rows["together"] = [*self.from_start, *releases[BUDGETS[-1]]]
         with ThreadPoolExecutor(self.options.jobs) as pool:
             list(pool.map(lambda name: self.run(name, *rows[name]), rows))
 
