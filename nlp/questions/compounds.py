@@ -27,7 +27,7 @@ _AFTER_NOUN = {"が", "を", "の", "は", "も", "や", "に", "と", "で", "�
 # These stand beside another noun without making a compound with it.
 _STAND_ALONE = {"私", "わたし", "僕", "俺", "あなた", "みんな", "全部", "あと", "いつ", "引き続き"}
 _STAND_ALONE |= {"今", "今日", "昨日", "明日", "今度", "今回", "最近", "普段", "現在", "同日"}
-_STAND_ALONE |= {"結構", "一番", "一方"}
+_STAND_ALONE |= {"結構", "一番", "一方", "全員", "確か", "事実上"}
 _SEASONS_AND_HOURS = {*"春夏秋冬朝昼夕晩夜"}
 _NUMBER_IN_NAME = re.compile(r"第?\d+号")  # 台風14号
 _COUNTED = re.compile(r"[\d.,．，一二三四五六七八九十数約]++[^\dぁ-ゟ、。]")  # 4人

@@ -16,7 +16,7 @@ MOST_PHRASES = 14
 # What the likeliest phrase needs. Each further one needs a step more, since a long list costs the
 # worker more than a short one. Dialogue has many more nouns that are in sight but beside the point.
 LOWEST_SCORE, STEP, STEP_IN_DIALOGUE = -8.2, 0.25, 0.35
-LOWEST_PART_SCORE = -6.2  # lower, more answers are offered, and more options look ill-cut
+LOWEST_PART_SCORE = -7.0  # lower, more answers are offered, and more options look ill-cut
 _LIKELY = -2.0  # a plain noun's lead is counted from here
 _FEW, _PLAUSIBLE = 7, -7.0  # a part needs more beside more than a few nouns of such a score
 _REPLIES = {"分かる", "わかる", "了解", "助かる", "そう"}
