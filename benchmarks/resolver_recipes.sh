@@ -16,7 +16,7 @@ builtin)  # the shipped weights; copy exported/* to nlp/weights/resolver/
         --encoder $MINI_LM --small-vocabulary --layers 6 --frozen-layers 0 \
         --epochs 4 --learning-rate 3e-4 --batch-tokens 1024 --out student
     darega train --expert KWDLC $DIALOGUES --expert JCRE3 --crowd answers --regime mixed \
-        --encoder student --frozen-layers 2 --epochs 2 --learning-rate 1e-4 --out finished
+        --encoder student --frozen-layers 2 --epochs 1 --learning-rate 1e-4 --out finished
     darega export-model finished --out exported
     ;;
 large)
