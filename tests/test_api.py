@@ -198,3 +198,17 @@ def test_the_built_in_resolver_keeps_its_score_on_dialogue(outside_data, tmp_pat
         archive.extractall(tmp_path, filter="data")
     result = CliRunner().invoke(evaluate.app, ["builtin", str(tmp_path / "JCRE3")])
     assert json.loads(result.stdout)["ガ:zero"]["f1"] > 0.68
+
+
+@pytest.mark.parametrize(("speaker", "listener"), ["AB", "BA"])
+@pytest.mark.parametrize(
+    ("words", "is_own"), [("資料を送っておきます。", True), ("どこに住んでるんですか？", False)]
+)
+def test_the_built_in_resolver_tells_a_speaker_from_a_listener(speaker, listener, words, is_own):
+    text = f"A：こんにちは。\nB：こんにちは。\n{speaker}：{words}\n{listener}：はい。"
+    assert f"（{speaker if is_own else listener}が）" in str(darega.resolve(text, dialogue=True))
+
+
+def test_the_example_of_the_readme():
+    resolved = darega.resolve("兄は本屋に寄った。雑誌を買った。")
+    assert str(resolved) == "兄は本屋に寄った。（兄が）雑誌を買った。"

@@ -272,7 +272,7 @@ def test_options_are_whole_names_and_no_marks(marked, options):
 
 def test_doubt_is_higher_where_the_subject_may_be_written():
     questions = build_questions(analysed("駅で本を買いました。駅前の店は、安くて助かる。"))
-    assert questions[0].doubt < 0.1 < max(question.doubt for question in questions)
+    assert questions[0].doubt < 0.05 < max(question.doubt for question in questions)
 
 
 @given(messy_text, st.integers(0, 2), st.booleans())

@@ -155,7 +155,7 @@ def test_the_prolific_round_trip(make_campaign, manager, manager_client):
     assert code_on(as_participant("id-of-ann")[1]) == code_on(done)
     answer(*as_participant("id-of-bo"))
     _, too_late = as_participant("id-of-late")
-    assert f'content="2; url={home.replace("&", "&amp;")}"' in done.text
+    assert f'content="0; url={home.replace("&", "&amp;")}"' in done.text
     assert "prolific.example.org" not in too_late.text
     assert "<form" not in done.text + too_late.text
     assert builders.counted(campaign) == [2, 2]
