@@ -59,19 +59,19 @@ def to_knp(document: Document) -> str:
         # Both libraries stop at KNP's diagnostics.
         lines = document.knp.split("\n")
         return "\n".join(line for line in lines if not is_diagnostic(line))
-    prefix = file_id(document.id)
+    prefix, participants = file_id(document.id), Participants(document.turns)
     lines, first = [], 0
     for number, (_, group) in enumerate(groupby(document.phrases, lambda p: p.sentence), 1):
         phrases = list(group)
-        header = f"# S-ID:{prefix}-{number}{_speaker_note(document, phrases[0].start)} {MARK}"
+        speaker = participants.speaker_at(phrases[0].start)
+        header = f"# S-ID:{prefix}-{number}{_speaker_note(speaker)} {MARK}"
         lines += [header, *_body(document.text, phrases, first), END]
         first += len(phrases)
     return "".join(f"{line}\n" for line in lines)
 
 
-def _speaker_note(document: Document, offset: int) -> str:
-    """What a header says of who speaks at this offset, as J-CRe3's do."""
-    speaker = Participants(document.turns).speaker_at(offset)
+def _speaker_note(speaker: str) -> str:
+    """What a header says of its sentence's speaker, as J-CRe3's do."""
     return f" speaker:{'_'.join(speaker.split())}" if speaker else ""
 
 
