@@ -140,7 +140,7 @@ def _write_graphs(network: Network, out: Path) -> None:
     (document,) = find_candidates([RawDocument("", _TRACED_TEXT)])
     window = next(network.windower().windows(document.document))
     choices = make_choices([window], [case_slots(window.sentences[:4], CASES)])
-    phrases = torch.zeros(1, len(window.phrases), network.scorer.is_predicate.in_features)
+    phrases = torch.zeros(1, len(window.phrases), network.scorer.phrase_width)
     _replace_attention(network.encoder.model)
     _quantize(network)
 
