@@ -73,13 +73,14 @@ def written_passages() -> Iterator[Record]:
 def answered_questions(passage: Record) -> Iterator[Record]:
     """A question record for each predicate whose subject is named. All its options are accepted."""
     text = passage["text"]
+    turns = [turn._asdict() for turn in find_turns(text)]
     for predicate in passage["predicates"]:
         if predicate["answer"]:
             options = [_option(name, text, predicate) for name in predicate["answer"].split("+")]
             yield {
                 "document": passage["id"],
                 "text": text,
-                "turns": [turn._asdict() for turn in find_turns(text)],
+                "turns": turns,
                 "case": "ガ",
                 "predicate": {"start": predicate["start"], "end": predicate["end"]},
                 "options": options,
