@@ -1,7 +1,8 @@
 """Show a text with its omitted arguments filled in, as plain text or as HTML."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from itertools import pairwise
 from typing import Any
@@ -21,6 +22,7 @@ STYLE = """
 .resolved-arguments th, .resolved-arguments td { padding: 0.2em 0.8em; text-align: left; }
 """
 
+_TOPIC_MARK = re.compile(r"[はも][、，,]?\s*")
 _OUTSIDE_NAMES = {
     "author": "著者",
     "reader": "読者",
@@ -38,10 +40,10 @@ def name_of(option: Record) -> str:
     return f"{name}:{option['type']}" if option.get("type") else name
 
 
-def fill(text: str, arguments: Iterable[Record]) -> str:
+def fill(text: str, arguments: Sequence[Record]) -> str:
     """The text with each omitted argument in brackets, where it would have been written."""
     pieces, start = [], 0
-    for blank, insertion in sorted(_insertions(arguments).items()):
+    for blank, insertion in sorted(_insertions(text, arguments).items()):
         pieces += [text[start:blank], insertion]
         start = blank
     return "".join(pieces) + text[start:]
@@ -49,7 +51,7 @@ def fill(text: str, arguments: Iterable[Record]) -> str:
 
 def draw(text: str, arguments: Sequence[Record]) -> str:
     """HTML of the filled text and a table of all its arguments. It is escaped, and needs STYLE."""
-    insertions = _insertions(arguments)
+    insertions = _insertions(text, arguments)
     ends = {a["predicate"]["start"]: a["predicate"]["end"] for a in arguments}
     underlined = {offset for start, end in ends.items() for offset in range(start, end)}
     cuts = sorted({0, len(text), *insertions, *ends, *ends.values()})
@@ -62,14 +64,25 @@ def draw(text: str, arguments: Sequence[Record]) -> str:
     return f'<p class="resolved-text" lang="ja">{"".join(pieces)}</p>{_table(arguments)}'
 
 
-def _insertions(arguments: Iterable[Record]) -> dict[int, str]:
+def _insertions(text: str, arguments: Sequence[Record]) -> dict[int, str]:
     """What goes at each blank. Predicates that share a blank and an argument name it once."""
+    events = {(a["predicate"]["start"], a["predicate"]["end"]) for a in arguments}
     names: dict[int, dict[str, None]] = defaultdict(dict)
     for argument in sorted(arguments, key=lambda argument: CASES.index(argument["case"])):
-        if argument.get("blank") is not None:
-            name = f"（{name_of(argument['argument'])}{PARTICLES[argument['case']]}）"
-            names[argument["blank"]][name] = None
+        if argument.get("blank") is not None and _adds_something(text, argument):
+            option = argument["argument"]
+            is_event = (option.get("start"), option.get("end")) in events
+            name = f"「{name_of(option)}」" if is_event else name_of(option)
+            names[argument["blank"]][f"（{name}{PARTICLES[argument['case']]}）"] = None
     return {blank: "".join(own) for blank, own in names.items()}
+
+
+def _adds_something(text: str, argument: Record) -> bool:
+    """Not an object that is left unspecified, nor the topic that stands just before the blank."""
+    option = argument["argument"]
+    if option["kind"] == "unspecified":
+        return bool(argument["case"] == "ガ")
+    return not ("end" in option and _TOPIC_MARK.fullmatch(text, option["end"], argument["blank"]))
 
 
 def _table(arguments: Sequence[Record]) -> str:

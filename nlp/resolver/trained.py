@@ -14,7 +14,6 @@ from nlp.questions.predicates import find_predicates
 from nlp.questions.records import Kind, Span
 from nlp.resolver.candidates import (
     FIRST_PHRASE,
-    NULL,
     RELATIONS,
     Candidates,
     Slot,
@@ -23,14 +22,12 @@ from nlp.resolver.candidates import (
 )
 from nlp.resolver.cards import BUILTIN, read_card
 from nlp.resolver.choices import Choices, Slots, case_slots, make_choices
+from nlp.resolver.decoding import Belief, decode
 from nlp.resolver.records import Argument, Asked, Suggestion
 from nlp.resolver.windows import Window, Windower
 
-LEAST_PROBABILITY = 0.3  # at which an answer is given
 _NEGLIGIBLE = 1e-4
 _NO_ARGUMENT = (Kind.NONE, Kind.OTHER)
-
-Belief = dict[int, float]  # candidates' probabilities
 
 
 class Runtime(Protocol):
@@ -86,14 +83,11 @@ class Resolver:
     def resolve(
         self, documents: Sequence[Candidates], *, guess: bool = False
     ) -> list[list[Argument]]:
-        """Each analysed document's arguments, in the order of their predicates.
-
-        With `guess`, a case that probably has an argument gets the likeliest, however doubtful.
-        """
+        """Each analysed document's arguments, in their predicates' order. See `decode`."""
         asked = [self._asked(document) for document in documents] if self.only_omitted else None
         beliefs = self.beliefs(documents, asked)
         return [
-            _arguments(document, beliefs[index], asked[index] if asked else None, guess)
+            decode(document, beliefs[index], asked[index] if asked else None, guess=guess)
             for index, document in enumerate(documents)
         ]
 
@@ -199,24 +193,6 @@ def builtin() -> Resolver:
     return Resolver.load(BUILTIN)
 
 
-def _arguments(
-    document: Candidates, beliefs: dict[Slot, Belief], asked: dict[Slot, Span] | None, guess: bool
-) -> list[Argument]:
-    """The answers that are likely enough, or else one for every slot that was asked."""
-    arguments = {}
-    for (phrase, case), belief in sorted(beliefs.items()):
-        if asked is None and belief[NULL] > 1 - LEAST_PROBABILITY:
-            continue
-        candidate, probability = _likeliest(document, belief)
-        if asked or probability >= LEAST_PROBABILITY or (guess and belief[NULL] < 0.5):
-            span = asked[phrase, case] if asked else document.predicates[phrase]
-            is_omitted = not _is_linked(document, phrase, candidate - FIRST_PHRASE)
-            option, kind = document.option(candidate)
-            arguments[phrase, case] = Argument(case, span, option, kind, probability, is_omitted)
-    blanks = document.blanks([slot for slot, found in arguments.items() if found.is_omitted])
-    return [found._replace(blank=blanks.get(slot)) for slot, found in arguments.items()]
-
-
 def _belief(probabilities: NDArray[np.float32], first: int) -> Belief:
     """A choice's candidates in their document's numbering; the window starts at phrase `first`."""
     return {
@@ -226,22 +202,5 @@ def _belief(probabilities: NDArray[np.float32], first: int) -> Belief:
     }
 
 
-def _likeliest(document: Candidates, belief: Belief) -> tuple[int, float]:
-    """The likeliest candidate but NULL. Mentions of one wording pool their probability."""
-    pooled: dict[int | str, float] = defaultdict(float)
-    names = {candidate: document.wording(candidate) for candidate in belief if candidate != NULL}
-    for candidate, name in names.items():
-        pooled[name] += belief[candidate]
-    best = max(names, key=lambda candidate: (pooled[names[candidate]], belief[candidate]))
-    return best, pooled[names[best]]
-
-
 def _mass(belief: Belief, candidates: frozenset[int]) -> float:
     return sum(belief[candidate] for candidate in belief.keys() & candidates)
-
-
-def _is_linked(document: Candidates, predicate: int, argument: int) -> bool:
-    phrases = document.document.phrases
-    return argument >= 0 and (
-        phrases[argument].parent == predicate or phrases[predicate].parent == argument
-    )
