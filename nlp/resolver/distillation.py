@@ -5,6 +5,7 @@ Both read the same tokens. Beside any labels, the student learns the teacher's p
 """
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -66,7 +67,7 @@ class Teacher:
 
     def loss_of(self, batch: Sequence[Example]) -> Tensor:
         windows = [example.window for example in batch]
-        readings = [self._reading_of(window) for window in windows]
+        readings = self._readings_of(windows)
         phrases, logits = self._student(windows)
         is_phrase = on_device(stacked([np.ones(len(w.phrases), bool) for w in windows]))
         is_predicate = on_device(stacked([reading.is_predicate for reading in readings]))
@@ -80,11 +81,13 @@ class Teacher:
             + _VECTOR_WEIGHT * self._vector_loss(readings, phrases[is_phrase])
         )
 
-    def _reading_of(self, window: Window) -> Reading:
-        key = window.tokens, window.phrase_features.tobytes()
-        if key not in self._readings:
-            self._readings[key] = self._read(window)
-        return self._readings[key]
+    def _readings_of(self, windows: Sequence[Window]) -> list[Reading]:
+        keys = [(window.tokens, window.phrase_features.tobytes()) for window in windows]
+        new = {key: w for key, w in zip(keys, windows, strict=True) if key not in self._readings}
+        # An exported network reads a window on one core, where torch would use them all.
+        with ThreadPoolExecutor(torch.get_num_threads() if self.card.exported else 1) as pool:
+            self._readings.update(zip(new, pool.map(self._read, new.values()), strict=True))
+        return [self._readings[key] for key in keys]
 
     def _read(self, window: Window) -> Reading:
         window = window._replace(tokens=tuple(self._token_ids[token] for token in window.tokens))
