@@ -196,8 +196,15 @@ class Encoder(torch.nn.Module):
 
     def _lower_states(self, texts: Sequence[Tokens]) -> list[torch.Tensor]:
         """What the frozen layers make of each text, from memory if they have seen it before."""
-        if all(text in self._kept for text in texts):
-            return [self._kept[text] for text in texts]
+        new = [text for text in dict.fromkeys(texts) if text not in self._kept]
+        found = dict(zip(new, self._run_frozen(new), strict=True)) if new else {}
+        for text, states in found.items():
+            if self._kept_bytes + states.nbytes <= KEPT_BYTES:
+                self._kept[text] = states.clone()
+                self._kept_bytes += states.nbytes
+        return [found[text] if text in found else self._kept[text] for text in texts]
+
+    def _run_frozen(self, texts: Sequence[Tokens]) -> list[torch.Tensor]:
         found: list[torch.Tensor] = []
 
         def note(layer: torch.nn.Module, inputs: object, output: object) -> None:
@@ -215,10 +222,6 @@ class Encoder(torch.nn.Module):
             suppress(_Reached),
         ):
             self.model(**self._inputs(texts))
-        for text, states in zip(texts, found, strict=True):
-            if text not in self._kept and self._kept_bytes + states.nbytes <= KEPT_BYTES:
-                self._kept[text] = states.clone()
-                self._kept_bytes += states.nbytes
         return found
 
     @contextmanager
