@@ -10,7 +10,6 @@ import torch
 from onnx.numpy_helper import to_array
 from torch import Tensor, nn
 from torch.export import Dim
-from torch.nn.functional import embedding
 
 from nlp.document import CASES, RawDocument
 from nlp.problems import InputError, Problem, gettext_noop
@@ -19,6 +18,7 @@ from nlp.resolver.cards import Card, read_card
 from nlp.resolver.choices import Choices, case_slots, make_choices
 from nlp.resolver.exported import READER, SCORER, TOKENIZER, ExportedNetwork
 from nlp.resolver.network import Network
+from nlp.resolver.quantization import Int8Embedding, Int8Linear
 from nlp.resolver.windows import Window
 from nlp.training.encoders import first_line
 from nlp.training.folders import claimed
@@ -32,42 +32,9 @@ MERGED_WEIGHTS = gettext_noop(
 )
 
 _TRACED_TEXT = "先生が本を買った。すぐに帰った。"
-# Without VNNI, x86 adds pairs of products in 16 bits, which full 8-bit weights would overflow.
-_MATRIX_LIMIT, _TABLE_LIMIT = 63, 127
 _OPSET = 23  # the first that has Attention
 # In these, every token attends to every other, so a window that is read alone needs no mask.
 _BUILT_LIKE_BERT = ("bert", "electra", "roberta", "xlm-roberta")
-
-
-class _Int8Linear(nn.Module):
-    """Stands for a linear layer in the graph, as ONNX Runtime's fused 8-bit product."""
-
-    def __init__(self, linear: nn.Linear) -> None:
-        super().__init__()
-        rounded, scales = _rounded(linear.weight, _MATRIX_LIMIT)
-        self.columns, self.scales = nn.Buffer(rounded.T.contiguous()), nn.Buffer(scales)
-        self.bias = linear.bias
-
-    def forward(self, states: Tensor) -> Tensor:
-        return torch.onnx.ops.symbolic(
-            "com.microsoft::DynamicQuantizeMatMul",
-            (states, self.columns, self.scales, None, self.bias),
-            dtype=states.dtype,
-            shape=(*states.shape[:-1], len(self.scales)),
-            version=1,
-        )
-
-
-class _Int8Embedding(nn.Module):
-    """Stands for a table of embeddings in the graph."""
-
-    def __init__(self, table: nn.Embedding) -> None:
-        super().__init__()
-        rounded, scales = _rounded(table.weight, _TABLE_LIMIT)
-        self.rows, self.scales = nn.Buffer(rounded), nn.Buffer(scales[:, None])
-
-    def forward(self, ids: Tensor) -> Tensor:
-        return embedding(ids, self.rows).float() * embedding(ids, self.scales)
 
 
 class _FusedAttention(nn.Module):
@@ -195,14 +162,8 @@ def _replace_attention(model: Any) -> None:
 def _quantize(network: Network) -> None:
     """Replace the linear layers and the large tables. The network is then fit only for tracing."""
     model = network.encoder.model
-    model.set_input_embeddings(_Int8Embedding(model.get_input_embeddings()))
-    network.set_submodule("scorer.features", _Int8Embedding(network.scorer.features))
+    model.set_input_embeddings(Int8Embedding(model.get_input_embeddings()))
+    network.set_submodule("scorer.features", Int8Embedding(network.scorer.features))
     for name, module in list(network.named_modules()):
         if isinstance(module, nn.Linear):
-            network.set_submodule(name, _Int8Linear(module))
-
-
-def _rounded(matrix: Tensor, limit: int) -> tuple[Tensor, Tensor]:
-    """Each row as whole numbers up to `limit`, and the scale that brings it back."""
-    scales = matrix.detach().abs().amax(1).clamp(min=1e-8) / limit
-    return (matrix.detach() / scales[:, None]).round().to(torch.int8), scales
+            network.set_submodule(name, Int8Linear(module))
