@@ -2,8 +2,8 @@
 
     python -m benchmarks.training_texts DATA
 
-DATA holds texts.jsonl, and gains marked.jsonl, unlabelled.jsonl and answers/, which is shaped
-like a release.
+DATA holds texts.jsonl, and gains marked.jsonl, unlabelled.jsonl, unlabelled-second.jsonl for the
+resolver's second teacher, and answers/, which is shaped like a release.
 """
 
 import argparse
@@ -33,10 +33,12 @@ def main() -> None:
     data = parser.parse_args().data
     with (data / "texts.jsonl").open(encoding="utf-8") as lines:
         texts = {record["id"]: record for record in map(json.loads, lines)}
-    written, marked = list(written_passages()), list(marked_texts(texts))
+    written, marked = list(written_passages(FOLDER)), list(marked_texts(texts))
+    for_resolver = list(written_passages(FOLDER / "resolver"))
     _write(data / "marked.jsonl", written + marked)
     (data / "answers").mkdir(exist_ok=True)
-    _write(data / "answers/questions.jsonl", (q for p in written for q in answered_questions(p)))
+    questions = (q for passage in written + for_resolver for q in answered_questions(passage))
+    _write(data / "answers/questions.jsonl", questions)
 
     dev = {record["id"] for record in marked if record["split"] == "dev"}
     free = [text for text in texts.values() if text["id"] not in dev and not is_held_out(text)]
@@ -46,8 +48,10 @@ def main() -> None:
         for genre, count in UNLABELLED.items()
         for text in [text for text in free if text["genre"] == genre][:count]
     ]
-    unlabelled = ({"id": record["id"], "text": record["text"]} for record in written + chosen)
-    _write(data / "unlabelled.jsonl", unlabelled)
+    unmarked = [passage for passage in for_resolver if not passage["predicates"]]
+    for name, passages in (("unlabelled", written), ("unlabelled-second", unmarked)):
+        records = ({"id": record["id"], "text": record["text"]} for record in passages + chosen)
+        _write(data / f"{name}.jsonl", records)
 
 
 def is_held_out(text: Record) -> bool:
@@ -55,9 +59,9 @@ def is_held_out(text: Record) -> bool:
     return crc32(text["id"].encode()) % 16 == 0
 
 
-def written_passages() -> Iterator[Record]:
+def written_passages(folder: Path) -> Iterator[Record]:
     """The passages that a language model wrote, with their marks as offsets."""
-    for path in sorted(FOLDER.glob("*.txt")):
+    for path in sorted(folder.glob("*.txt")):
         for number, passage in enumerate(path.read_text(encoding="utf-8").strip().split("\n\n")):
             text, predicates, done = "", [], 0
             for mark in _MARK.finditer(passage):
