@@ -90,7 +90,7 @@ class Resolved:
 
     @property
     def filled(self) -> str:
-        """The text with each omitted argument in brackets, where it would have been written."""
+        """The text with omitted arguments in brackets, where they would have been written."""
         return fill(self.text, self.records)
 
     def __iter__(self) -> Iterator[Argument]:

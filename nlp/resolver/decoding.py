@@ -1,13 +1,14 @@
 """Choose a document's arguments from a network's probabilities."""
 
 from collections import defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 
 from nlp.questions.records import Kind, Span
 from nlp.resolver.candidates import FIRST_PHRASE, NULL, Candidates, Slot
 from nlp.resolver.records import Argument
 
 LEAST_PROBABILITY = 0.3  # at which an answer is given
+_LEAST_GUESS = 0.05  # for a case whose likeliest candidate another has taken
 
 Belief = dict[int, float]  # candidates' probabilities
 
@@ -23,23 +24,41 @@ def decode(
 
     With `guess`, a case that probably has an argument gets the likeliest, however doubtful.
     """
-    slots = [slot for slot in beliefs if asked or beliefs[slot][NULL] <= 1 - LEAST_PROBABILITY]
-    ranked = {slot: _ranked(document, beliefs[slot]) for slot in slots}
-    arguments = {}
+    answers = [
+        (probability, slot, candidate)
+        for slot, belief in beliefs.items()
+        for candidate, probability in _worth_giving(document, belief, bool(asked), guess)
+    ]
+    arguments: dict[Slot, Argument] = {}
     # One thing hardly ever fills two cases of a predicate, so the surer case takes it.
-    taken: dict[int, set[int | str]] = defaultdict(set)
-    for slot in sorted(slots, key=lambda slot: -ranked[slot][0][1]):
+    taken: set[tuple[int, int]] = set()
+    for probability, slot, candidate in sorted(answers, key=lambda answer: -answer[0]):
         phrase, case = slot
-        candidate, probability = _first_free(document, ranked[slot], taken[phrase])
-        if asked or probability >= LEAST_PROBABILITY or (guess and beliefs[slot][NULL] < 0.5):
-            span = asked[slot] if asked else document.predicates[phrase]
-            is_omitted = not _is_linked(document, phrase, candidate - FIRST_PHRASE)
-            option, kind = document.option(candidate)
-            arguments[slot] = Argument(case, span, option, kind, probability, is_omitted)
-            if option.kind != Kind.UNSPECIFIED:
-                taken[phrase].add(document.wording(candidate))
+        if slot in arguments or (phrase, candidate) in taken:
+            continue
+        span = asked[slot] if asked else document.predicates[phrase]
+        is_omitted = not _is_linked(document, phrase, candidate - FIRST_PHRASE)
+        option, kind = document.option(candidate)
+        arguments[slot] = Argument(case, span, option, kind, probability, is_omitted)
+        if option.kind != Kind.UNSPECIFIED:
+            taken.add((phrase, candidate))
     blanks = document.blanks([slot for slot in sorted(arguments) if arguments[slot].is_omitted])
     return [arguments[slot]._replace(blank=blanks.get(slot)) for slot in sorted(arguments)]
+
+
+def _worth_giving(
+    document: Candidates, belief: Belief, is_asked: bool, guess: bool
+) -> list[tuple[int, float]]:
+    """A slot's possible answers: its likeliest, and others in case that one is taken."""
+    if not is_asked and belief[NULL] > 1 - LEAST_PROBABILITY:
+        return []
+    ranked = _ranked(document, belief)
+    if is_asked:
+        return ranked
+    least = LEAST_PROBABILITY
+    if guess and belief[NULL] < 0.5:
+        least = min(least, ranked[0][1], max(belief[NULL], _LEAST_GUESS))
+    return [(candidate, probability) for candidate, probability in ranked if probability >= least]
 
 
 def _ranked(document: Candidates, belief: Belief) -> list[tuple[int, float]]:
@@ -53,13 +72,6 @@ def _ranked(document: Candidates, belief: Belief) -> list[tuple[int, float]]:
         for alike in mentions.values()
     ]
     return sorted(pooled, key=lambda choice: -choice[1])
-
-
-def _first_free(
-    document: Candidates, ranked: list[tuple[int, float]], taken: Container[int | str]
-) -> tuple[int, float]:
-    """There always is one, since a belief holds 不特定 and that is never taken."""
-    return next(choice for choice in ranked if document.wording(choice[0]) not in taken)
 
 
 def _is_linked(document: Candidates, predicate: int, argument: int) -> bool:

@@ -41,7 +41,7 @@ def name_of(option: Record) -> str:
 
 
 def fill(text: str, arguments: Sequence[Record]) -> str:
-    """The text with each omitted argument in brackets, where it would have been written."""
+    """The text with omitted arguments in brackets, where they would have been written."""
     pieces, start = [], 0
     for blank, insertion in sorted(_insertions(text, arguments).items()):
         pieces += [text[start:blank], insertion]
@@ -66,12 +66,12 @@ def draw(text: str, arguments: Sequence[Record]) -> str:
 
 def _insertions(text: str, arguments: Sequence[Record]) -> dict[int, str]:
     """What goes at each blank. Predicates that share a blank and an argument name it once."""
-    events = {(a["predicate"]["start"], a["predicate"]["end"]) for a in arguments}
+    predicate_ends = {argument["predicate"]["end"] for argument in arguments}
     names: dict[int, dict[str, None]] = defaultdict(dict)
     for argument in sorted(arguments, key=lambda argument: CASES.index(argument["case"])):
         if argument.get("blank") is not None and _adds_something(text, argument):
             option = argument["argument"]
-            is_event = (option.get("start"), option.get("end")) in events
+            is_event = option.get("end") in predicate_ends
             name = f"「{name_of(option)}」" if is_event else name_of(option)
             names[argument["blank"]][f"（{name}{PARTICLES[argument['case']]}）"] = None
     return {blank: "".join(own) for blank, own in names.items()}

@@ -9,7 +9,7 @@ from nlp.resolver.drawing import fill, name_of
 from nlp.resolver.records import to_records
 
 
-def decoded(text, *slots):
+def decoded(text, *slots, guess=False):
     """The records for slots given as (predicate, case, {a candidate's words: probability})."""
     (document,) = find_candidates([RawDocument("d", text)])
     starts = [phrase.start for phrase in document.document.phrases]
@@ -25,7 +25,7 @@ def decoded(text, *slots):
         | {number(words): probability for words, probability in belief.items()}
         for predicate, case, belief in slots
     }
-    return to_records(document.document.raw, decode(document, beliefs))
+    return to_records(document.document.raw, decode(document, beliefs, guess=guess))
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,29 @@ def test_the_surer_case_takes_what_two_cases_want(subject, addressee, expected):
     slots = ("電話", "ガ", subject), ("電話", "ニ", addressee)
     records = decoded("母が心配だ。明日電話する。", *slots)
     assert [(record["case"], name_of(record["argument"])) for record in records] == expected
+
+
+def test_a_second_choice_yields_to_a_surer_first_choice():
+    beliefs = {"ガ": {"母": 0.9}, "ヲ": {"母": 0.6, "弟": 0.35}, "ニ": {"弟": 0.55}}
+    records = decoded("母と弟が来た。明日紹介する。", *(("紹介", *own) for own in beliefs.items()))
+    assert [(r["case"], r["argument"]["text"]) for r in records] == [("ガ", "母"), ("ニ", "弟")]
+
+
+def test_two_mentions_of_one_word_can_fill_two_cases():
+    records = decoded(
+        "噂が噂を呼ぶ。", ("呼ぶ", "ガ", {"噂が": 0.9}), ("呼ぶ", "ヲ", {"噂を": 0.9})
+    )
+    assert [record["argument"]["start"] for record in records] == [0, 2]
+
+
+@pytest.mark.parametrize(
+    ("addressee", "cases"),
+    [({"母": 0.8, "": 0.2}, "ガ"), ({"母": 0.8, "読者": 0.2}, "ガニ"), ({"読者": 0.1}, "ガニ")],
+)
+def test_a_guess_is_never_one_that_the_model_rules_out(addressee, cases):
+    slots = ("電話", "ガ", {"母": 0.9}), ("電話", "ニ", addressee)
+    records = decoded("母が心配だ。明日電話する。", *slots, guess=True)
+    assert "".join(record["case"] for record in records) == cases
 
 
 @pytest.mark.parametrize(
