@@ -197,7 +197,7 @@ def test_the_built_in_resolver_keeps_its_score_on_dialogue(outside_data, tmp_pat
     with tarfile.open(outside_data / "dialogues.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     result = CliRunner().invoke(evaluate.app, ["builtin", str(tmp_path / "JCRE3")])
-    assert json.loads(result.stdout)["ガ:zero"]["f1"] > 0.68
+    assert json.loads(result.stdout)["ガ:zero"]["f1"] > 0.75
 
 
 @pytest.mark.parametrize(("speaker", "listener"), ["AB", "BA"])

@@ -7,7 +7,7 @@ from nlp.questions.records import Kind, Span
 from nlp.resolver.candidates import FIRST_PHRASE, NULL, Candidates, Slot
 from nlp.resolver.records import Argument
 
-LEAST_PROBABILITY = 0.3  # at which an answer is given
+LEAST_PROBABILITY = 0.35  # at which an answer is given
 _LEAST_GUESS = 0.05  # for a case whose likeliest candidate another has taken
 
 Belief = dict[int, float]  # candidates' probabilities

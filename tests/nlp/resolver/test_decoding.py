@@ -43,7 +43,7 @@ def test_the_surer_case_takes_what_two_cases_want(subject, addressee, expected):
 
 
 def test_a_second_choice_yields_to_a_surer_first_choice():
-    beliefs = {"ガ": {"母": 0.9}, "ヲ": {"母": 0.6, "弟": 0.35}, "ニ": {"弟": 0.55}}
+    beliefs = {"ガ": {"母": 0.9}, "ヲ": {"母": 0.6, "弟": 0.4}, "ニ": {"弟": 0.55}}
     records = decoded("母と弟が来た。明日紹介する。", *(("紹介", *own) for own in beliefs.items()))
     assert [(r["case"], r["argument"]["text"]) for r in records] == [("ガ", "母"), ("ニ", "弟")]
 
